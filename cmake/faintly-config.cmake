@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(PkgConfig)
+pkg_check_modules(FAINTLY_FFTW QUIET REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(FAINTLY_HWY QUIET REQUIRED IMPORTED_TARGET libhwy)
+include(${CMAKE_CURRENT_LIST_DIR}/faintly-targets.cmake)

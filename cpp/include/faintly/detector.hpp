@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "faintly/frame.hpp"
+#include "faintly/model.hpp"
+
+namespace faintly {
+
+struct Detection {
+  std::int64_t frame = 0;  ///< Counted from 0, since the start or the last reset.
+  double x = 0;            ///< The box's centre. That of the first pixel is (0, 0).
+  double y = 0;
+  double width = 0;
+  double height = 0;
+  std::string label{};
+  double score = 0;  ///< The log odds of `probability`.
+  double probability = 0;
+};
+
+struct DetectorOptions {
+  /// The least probability that is kept: by default 0.5, or with `top` any.
+  std::optional<double> threshold{};
+  /// Keeps only so many of the best in each frame.
+  std::optional<int> top{};
+  /// Treats the frames as unrelated, with no memory between them.
+  bool stills = false;
+  /// Where to look.
+  Mask mask{};
+  /// 0 takes all usable cores. Results do not depend on it.
+  int threads = 0;
+};
+
+/// The whole chain, one frame at a time: prepare, score, calibrate, accumulate, find peaks.
+/// One detector follows one video, on one thread at a time.
+class Detector {
+ public:
+  explicit Detector(Model model, DetectorOptions options = {});
+  static Detector load(const std::filesystem::path& path, DetectorOptions options = {});
+  Detector(Detector&& other) noexcept;
+  Detector& operator=(Detector&& other) noexcept;
+  ~Detector();
+
+  /// What the next frame holds, best first. A frame of a new size starts a new memory.
+  std::vector<Detection> process(const FrameView& frame);
+  /// Forgets the past, and counts frames from 0 again.
+  void reset();
+
+  [[nodiscard]] const Model& model() const;
+
+ private:
+  class Chain;
+  std::unique_ptr<Chain> chain_;
+};
+
+}  // namespace faintly

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "faintly/accumulator.hpp"
+#include "faintly/bank.hpp"
+#include "faintly/calibrator.hpp"
+#include "faintly/detector.hpp"
+#include "faintly/distributions.hpp"
+#include "faintly/filter.hpp"
+#include "faintly/frame.hpp"
+#include "faintly/limits.hpp"
+#include "faintly/model.hpp"
+#include "faintly/motion.hpp"
+#include "faintly/peaks.hpp"
+#include "faintly/plane.hpp"
+#include "faintly/psr.hpp"

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "faintly/filter.hpp"
+
+namespace faintly {
+
+/// A rising, piecewise linear map from a peak's strength to its log odds. Its first and last
+/// pieces go on without end.
+struct ScoreMap {
+  std::vector<double> strengths{0, 1};
+  std::vector<double> scores{0, 1};
+
+  [[nodiscard]] double score(double strength) const;
+  [[nodiscard]] double strength(double score) const;
+};
+
+/// All that is known of one kind of object.
+struct Target {
+  std::string label = "object";
+  double width = 0;        ///< Of its box, in pixels.
+  double height = 0;       ///< Of its box, in pixels.
+  double speed = 3;        ///< The most that is usual, in pixels per frame.
+  Filter filter{};         ///< Centred on the box, with weights that sum to 0.
+  float clutter_gain = 1;  ///< See Calibrator.
+  ScoreMap score_map{};
+};
+
+/// What a detector is made from, and what its file holds.
+struct Model {
+  static constexpr int format_version = 1;
+
+  std::vector<Target> targets{};
+
+  /// A damaged or newer model throws std::invalid_argument.
+  static Model from_json(std::string_view text);
+  [[nodiscard]] std::string to_json() const;
+
+  /// A file that cannot be read or written throws std::filesystem::filesystem_error.
+  static Model load(const std::filesystem::path& path);
+  /// Replaces the file in one step, so that a failure leaves the old one whole.
+  void save(const std::filesystem::path& path) const;
+};
+
+/// Throws std::invalid_argument unless a detector can be made from the model.
+void validate(const Model& model);
+
+}  // namespace faintly

@@ -1,0 +1,159 @@
+#include "faintly/calibrator.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "image/eigen.hpp"
+#include "image/require.hpp"
+#include "image/statistics.hpp"
+#include "image/threads.hpp"
+
+namespace faintly {
+namespace {
+
+constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+constexpr double wanted_samples = 8192;  // They give the deviation to about 1%.
+constexpr double tail_level = 0.002;
+constexpr float gaussian_tail = 2.878F;  // In deviations, at that level.
+constexpr float chance_excess = 1.1F;    // As much as sampling alone makes.
+constexpr float highest_height = 6;
+
+/// Forgets at the given rate, once there are enough frames to do so.
+void follow(float& mean, float value, int frames, int span) {
+  mean += (value - mean) / static_cast<float>(std::min(frames, span));
+}
+
+/// The indices on each side, reflected at the ends.
+std::pair<int, int> neighbours(int index, int count) {
+  return {std::min(std::abs(index - 1), count - 1),
+          index + 1 < count ? index + 1 : std::max(index - 1, 0)};
+}
+
+/// The response to [1 -2 1]'[1 -2 1] / 6, which has unit norm and passes little but white noise.
+float noise_at(ConstPlaneView frame, int y, int x) {
+  const auto rows = neighbours(y, frame.rows);
+  const auto columns = neighbours(x, frame.columns);
+  const auto curvature = [&](int at) {
+    return (frame(at, columns.first) - frame(at, x)) + (frame(at, columns.second) - frame(at, x));
+  };
+  return (curvature(rows.first) - 2 * curvature(y) + curvature(rows.second)) / 6;
+}
+
+}  // namespace
+
+Calibrator::Calibrator(float clutter_gain, int threads)
+    : clutter_gain_(clutter_gain), threads_(thread_count(threads)) {
+  require(clutter_gain >= 0 && clutter_gain <= 1e6F, "clutter_gain must be from 0 to 1e6, not ",
+          clutter_gain);
+}
+
+void Calibrator::reset() {
+  frames_ = 0;
+  last_clipped_.clear();
+}
+
+/// Samples every `step`th row and column, and returns how many samples are of use. The rest are
+/// NaN.
+int Calibrator::sample(ConstPlaneView score, const LinearResponse& linear, int step, float flat) {
+  const int down = ceil_div(score.rows, step);
+  const int across = ceil_div(score.columns, step);
+  const auto count = static_cast<std::size_t>(down) * across;
+  const bool has_frame = !linear.frame.empty();
+  scores_.resize(count);
+  responses_.resize(has_frame ? count : 0);
+  noise_.resize(has_frame ? count : 0);
+  std::atomic<int> useful = 0;
+  parallel_bands(threads_, down, [&](int first, int end) {
+    int found = 0;
+    for (int row = first; row < end; ++row) {
+      const int y = row * step;
+      const int other_y = neighbours(y, score.rows).second;
+      auto index = static_cast<std::size_t>(row) * across;
+      for (int x = 0; x < score.columns; x += step, ++index) {
+        const float value = score(y, x);
+        const float change = std::abs(value - score(y, neighbours(x, score.columns).second)) +
+                             std::abs(value - score(other_y, x));
+        const bool alive = change > flat && std::isfinite(change);
+        found += alive ? 1 : 0;
+        scores_[index] = alive ? value : missing;
+        if (!has_frame) continue;
+        responses_[index] = alive ? linear.response(y, x) : missing;
+        noise_[index] = alive ? noise_at(linear.frame, y, x) : missing;
+      }
+    }
+    useful += found;
+  });
+  return useful;
+}
+
+/// The correlation of the sampled scores with the last frame's.
+float Calibrator::repetition(float centre, float deviation) {
+  std::swap(clipped_, last_clipped_);
+  clipped_.resize(scores_.size());
+  std::ranges::transform(scores_, clipped_.begin(), [&](float score) {
+    return std::isnan(score) ? 0 : std::clamp((score - centre) / deviation, -3.0F, 3.0F);
+  });
+  if (frames_ == 1) return repetition_ = 0;
+  if (last_clipped_.size() != clipped_.size()) return repetition_;
+  const auto dot = [](const std::vector<float>& a, const std::vector<float>& b) {
+    return as_vector(a).dot(as_vector(b));
+  };
+  const float now = dot(clipped_, last_clipped_) / std::max(dot(clipped_, clipped_), 1.0F);
+  follow(repetition_, now, frames_ - 1, 4);
+  // A frame that is nearly a copy must not wait for the running mean to notice.
+  return std::clamp(now > 0.8F ? std::max(now, repetition_) : repetition_, 0.0F, 1.0F);
+}
+
+/// The share of white noise in the response's variance.
+float Calibrator::noise_share(double filter_norm) {
+  if (noise_.empty()) return 1;
+  const double noise = filter_norm * robust_deviation(noise_, 0, scratch_);
+  const double all = robust_deviation(responses_, quantile(responses_, 0.5), scratch_);
+  const double ratio = all > 0 ? std::min(noise / all, 1.2) : 0;
+  follow(noise_share_, static_cast<float>(ratio * ratio), frames_, 4);
+  return std::min(noise_share_, 1.0F);
+}
+
+Calibration Calibrator::update(ConstPlaneView score, const LinearResponse& linear) {
+  require_frame_size(size_of(score));
+  require(linear.frame.empty() || (size_of(linear.frame) == size_of(score) &&
+                                   size_of(linear.response) == size_of(score)),
+          "the frame and its response must have the scores' size, ", size_of(score));
+  const Range range = range_of(score, threads_);
+  const float flat = 1e-5F * (range.high - range.low);
+
+  // An odd step keeps clear of the blocks of compressed video.
+  const double pixels = static_cast<double>(score.rows) * score.columns;
+  int step = static_cast<int>(std::sqrt(pixels / wanted_samples)) | 1;
+  int useful = sample(score, linear, step, flat);
+  while (useful < wanted_samples / 8 && step > 1) {
+    step = step / 3 | 1;
+    useful = sample(score, linear, step, flat);
+  }
+  if (useful == 0) return {.centre = std::isfinite(range.high) ? range.high : 0, .freshness = 0};
+
+  frames_ = std::min(frames_ + 1, 1000);
+  const float centre = quantile(scores_, 0.5);
+  const float bulk = std::max(robust_deviation(scores_, centre, scratch_), flat);
+  // Averaging steadies the deviation, but a jump of gain must be followed at once.
+  const bool steady = std::abs(bulk - bulk_) < 0.15F * bulk_;
+  follow(bulk_, bulk, steady ? frames_ : 1, 4);
+  follow(tail_, (centre - quantile(scores_, tail_level)) / (gaussian_tail * bulk), frames_, 8);
+  const float excess = std::max(tail_ - chance_excess, 0.0F);
+  const float deviation = bulk_ * (1 + clutter_gain_ * excess);
+  follow(top_, (range.high - centre) / deviation, frames_, 16);
+
+  const float repeated = repetition(centre, bulk);
+  const float fresh = std::min(1 - repeated, noise_share(linear.filter_norm));
+  return {.centre = centre,
+          .deviation = deviation,
+          .height = std::clamp(0.6F * top_, 2.0F, highest_height),
+          .freshness = std::max(1 - repeated, 0.25F),
+          .memory = frames_ > 1 ? fresh : 0,
+          .excess = excess};
+}
+
+}  // namespace faintly

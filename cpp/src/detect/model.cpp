@@ -1,0 +1,56 @@
+#include "faintly/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "image/eigen.hpp"
+#include "image/require.hpp"
+
+namespace faintly {
+namespace {
+
+double interpolate(const std::vector<double>& from, const std::vector<double>& to, double value) {
+  const auto piece = std::upper_bound(from.begin() + 1, from.end() - 1, value) - from.begin() - 1;
+  return to[piece] +
+         (value - from[piece]) * (to[piece + 1] - to[piece]) / (from[piece + 1] - from[piece]);
+}
+
+bool rises(const std::vector<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return std::abs(value) < 1e30; }) &&
+         std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
+}
+
+void validate(const Target& target) {
+  const auto within = [](double side) { return side >= 1 && side <= limits::template_side; };
+  require(within(target.width) && within(target.height), "the box of '", target.label, "' is ",
+          target.width, "x", target.height, ", but its sides must be from 1 to ",
+          limits::template_side, " pixels");
+  require(target.speed >= 0 && target.speed <= limits::speed, "the speed must be from 0 to ",
+          limits::speed, " pixels per frame, not ", target.speed);
+  validate(target.filter);
+  require(as_array(target.filter.weights.view()).matrix().norm() > 0, "the filter of '",
+          target.label, "' is all zeros");
+  const auto& [strengths, scores] = target.score_map;
+  require(strengths.size() >= 2 && strengths.size() == scores.size() && rises(strengths) &&
+              rises(scores),
+          "the score map of '", target.label, "' must be two or more points that rise");
+}
+
+}  // namespace
+
+double ScoreMap::score(double strength) const { return interpolate(strengths, scores, strength); }
+double ScoreMap::strength(double score) const { return interpolate(scores, strengths, score); }
+
+void validate(const Model& model) {
+  require(!model.targets.empty() && model.targets.size() <= limits::labels,
+          "a model has from 1 to ", limits::labels, " labels, not ", model.targets.size());
+  std::set<std::string_view> labels;
+  for (const auto& target : model.targets) {
+    require(labels.insert(target.label).second, "the label '", target.label, "' occurs twice");
+    validate(target);
+  }
+}
+
+}  // namespace faintly

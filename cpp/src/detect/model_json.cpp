@@ -1,0 +1,57 @@
+#include <stdexcept>
+#include <string>
+
+#include "detect/filter_json.hpp"
+#include "faintly/model.hpp"
+#include "image/require.hpp"
+
+namespace faintly {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoreMap, strengths, scores)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, label, width, height, speed, filter, clutter_gain,
+                                   score_map)
+
+namespace {
+
+constexpr std::string_view format_name = "faintly-model";
+
+Model parse(std::string_view text) {
+  const Json json =
+      Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        require(depth <= 16, "the model is nested too deeply");
+        return true;
+      });
+  require(json.is_object() && json.value("format", Json()) == format_name,
+          "this is not a faintly model");
+  const Json& version = json.at("version");
+  require(version == Model::format_version, "the model has format version ", version,
+          ", but this faintly reads version ", Model::format_version, ": upgrade faintly");
+  return {json.at("targets").get<std::vector<Target>>()};
+}
+
+}  // namespace
+
+Model Model::from_json(std::string_view text) {
+  require(std::ssize(text) <= limits::model_bytes, "the model is over the limit of ",
+          limits::model_bytes, " bytes");
+  try {
+    Model model = parse(text);
+    validate(model);
+    return model;
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    // The message starts with the library's own code for it, and may end with raw bytes.
+    const auto start = message.find("] ") + 2;
+    throw std::invalid_argument(
+        "this is not a faintly model, or is damaged: " +
+        std::string(message.substr(start, message.find("; last read") - start)));
+  }
+}
+
+std::string Model::to_json() const {
+  validate(*this);
+  const Json json{{"format", format_name}, {"version", format_version}, {"targets", targets}};
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace faintly

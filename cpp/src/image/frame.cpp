@@ -1,0 +1,68 @@
+#include "faintly/frame.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include "image/fill.hpp"
+#include "image/grey.hpp"
+#include "image/require.hpp"
+#include "image/threads.hpp"
+
+namespace faintly {
+namespace {
+
+/// The median of a few pixels of a double frame. Other types fit a float as they are.
+double offset_of(const FrameView& frame) {
+  const auto* const* pixels = std::get_if<const double*>(&frame.pixels);
+  if (pixels == nullptr) return 0;
+  constexpr std::ptrdiff_t side = 16;
+  std::array<double, side * side> samples{};
+  auto* end = samples.data();
+  for (std::ptrdiff_t i = 0; i < side * side; ++i) {
+    const std::ptrdiff_t y = i / side * frame.rows / side;
+    const std::ptrdiff_t x = i % side * frame.columns / side;
+    const double value = (*pixels)[y * frame.row_stride + x * samples_per_pixel(frame.colour)];
+    if (std::abs(value) <= 1e30) *end++ = value;
+  }
+  auto* middle = samples.data() + (end - samples.data()) / 2;
+  std::nth_element(samples.data(), middle, end);
+  return *middle;
+}
+
+}  // namespace
+
+void convert(const FrameView& frame, const Mask& mask, Image& image, int threads) {
+  const Size size{frame.rows, frame.columns};
+  require_frame_size(size);
+  require(std::visit([](const auto* pixels) { return pixels != nullptr; }, frame.pixels),
+          "the frame's pixels are a null pointer");
+  require(
+      std::abs(frame.row_stride) >= std::ptrdiff_t{size.columns} * samples_per_pixel(frame.colour),
+      "the row stride, ", frame.row_stride, ", is shorter than a row of the ", size, " frame");
+  require(mask.empty() || size_of(mask) == size, "the mask is ", size_of(mask),
+          " but the frame is ", size);
+  threads = thread_count(threads);
+
+  image.pixels.resize(size.rows, size.columns);
+  image.offset = offset_of(frame);
+  std::atomic<bool> holes = !mask.empty();
+  parallel_bands(threads, size.rows, [&](int first, int end) {
+    for (int y = first; y < end; ++y) {
+      float* row = image.pixels.row(y);
+      if (grey_row(frame, y, image.offset, row)) holes = true;
+      if (mask.empty()) continue;
+      const std::uint8_t* wanted = mask.row(y);
+      for (int x = 0; x < size.columns; ++x) {
+        row[x] = wanted[x] != 0 ? row[x] : std::numeric_limits<float>::quiet_NaN();
+      }
+    }
+  });
+
+  image.seen = mask;
+  if (holes) fill_holes(image.pixels, image.seen, threads);
+}
+
+}  // namespace faintly

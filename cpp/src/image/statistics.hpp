@@ -1,0 +1,35 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "faintly/plane.hpp"
+
+/// Statistics of the finite values.
+namespace faintly {
+
+struct Range {
+  float low = std::numeric_limits<float>::infinity();
+  float high = -std::numeric_limits<float>::infinity();
+};
+
+Range range_of(ConstPlaneView plane);
+Range range_of(ConstPlaneView plane, int threads);
+
+struct Totals {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+};
+
+/// The totals of value - `offset`, in double precision.
+Totals totals_of(ConstPlaneView plane, double offset);
+
+/// The value with the share `level` of the others below it, or 0 if there is none.
+float quantile(std::span<const float> values, double level);
+
+/// 1.4826 times the median distance from `centre`: the deviation, if the bulk is Gaussian.
+float robust_deviation(std::span<const float> values, float centre, std::vector<float>& scratch);
+
+}  // namespace faintly

@@ -1,0 +1,5 @@
+file(GLOB tests CONFIGURE_DEPENDS *.cpp)
+add_executable(faintly_tests ${tests})
+target_include_directories(faintly_tests PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
+target_link_libraries(faintly_tests PRIVATE faintly::faintly doctest::doctest PkgConfig::FAINTLY_HWY)
+add_test(NAME core COMMAND faintly_tests)
