@@ -1,0 +1,53 @@
+#include "arrays.hpp"
+
+#include <memory>
+
+namespace faintly::bindings {
+namespace {
+
+using Buffer = std::vector<float, detail::PixelAllocator<float>>;
+
+/// The memory of the last result that Python let go of, guarded by the GIL. In a loop over frames
+/// it serves the next result, which saves the system from clearing new pages each time.
+std::unique_ptr<Buffer>& spare_buffer() {
+  static std::unique_ptr<Buffer> spare;
+  return spare;
+}
+
+void recycle(void* pointer) {
+  constexpr std::size_t largest_kept = std::size_t{32} << 20;
+  std::unique_ptr<Buffer> buffer(static_cast<Buffer*>(pointer));
+  if (buffer->size() <= largest_kept) spare_buffer() = std::move(buffer);
+}
+
+template <class T, class... Others>
+FrameView::Pixels pixels_of(const py::array& image) {
+  if (py::isinstance<py::array_t<T>>(image)) return static_cast<const T*>(image.data());
+  if constexpr (sizeof...(Others) > 0) return pixels_of<Others...>(image);
+  throw std::invalid_argument("the core cannot read this dtype");
+}
+
+}  // namespace
+
+Stack::Stack(std::size_t count, int rows, int columns) {
+  const std::size_t size = count * rows * columns;
+  std::unique_ptr<Buffer> buffer = std::move(spare_buffer());
+  if (!buffer || buffer->size() != size) buffer = std::make_unique<Buffer>(size);
+  float* data = buffer->data();
+  array =
+      py::array_t<float>({static_cast<py::ssize_t>(count), py::ssize_t{rows}, py::ssize_t{columns}},
+                         data, py::capsule(buffer.release(), recycle));
+  planes = planes_at(data, array);
+}
+
+FrameView frame_of(const py::array& image) {
+  const py::ssize_t samples = image.ndim() == 3 ? image.shape(2) : 1;
+  if (image.ndim() < 2 || image.ndim() > 3 || (samples != 1 && samples != 3 && samples != 4)) {
+    throw std::invalid_argument("expected a grey or colour image");
+  }
+  const Colour colour = samples == 1 ? Colour::grey : samples == 3 ? Colour::rgb : Colour::rgba;
+  return {pixels_of<std::uint8_t, std::uint16_t, float, double>(image), side(image, 0),
+          side(image, 1), image.shape(0) > 1 ? image.strides(0) / image.itemsize() : 0, colour};
+}
+
+}  // namespace faintly::bindings

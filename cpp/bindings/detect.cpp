@@ -1,0 +1,78 @@
+#include <pybind11/stl/filesystem.h>
+
+#include <optional>
+#include <string>
+
+#include "arrays.hpp"
+#include "faintly/detector.hpp"
+#include "faintly/peaks.hpp"
+
+namespace faintly::bindings {
+namespace {
+
+using SharedDetector = Guarded<Detector>;
+
+std::vector<std::tuple<double, double, float>> peaks_of(const Dense<float>& array, float threshold,
+                                                        int radius_x, int radius_y, int threads) {
+  const ConstPlaneView plane = view_of(array);
+  std::vector<std::tuple<double, double, float>> rows;
+  for (const Peak& peak :
+       released([&] { return find_peaks(plane, threshold, {radius_x, radius_y}, threads); })) {
+    rows.emplace_back(peak.x, peak.y, peak.score);
+  }
+  return rows;
+}
+
+py::list process(SharedDetector& shared, const py::array& image) {
+  const FrameView frame = frame_of(image);
+  py::list rows;
+  for (const auto& found :
+       shared.use([&](Detector& detector) { return detector.process(frame); })) {
+    rows.append(py::make_tuple(found.frame, found.x, found.y, found.width, found.height,
+                               found.label, found.score, found.probability));
+  }
+  return rows;
+}
+
+}  // namespace
+
+void bind_detect(py::module_& module) {
+  module.def("peaks", peaks_of);
+
+  py::class_<ScoreMap>(module, "ScoreMap")
+      .def(py::init<>())
+      .def(py::init<std::vector<double>, std::vector<double>>());
+  py::class_<Target>(module, "Target")
+      .def(py::init<>())
+      .def_readwrite("label", &Target::label)
+      .def_readwrite("width", &Target::width)
+      .def_readwrite("height", &Target::height)
+      .def_readwrite("speed", &Target::speed)
+      .def_readwrite("filter", &Target::filter)
+      .def_readwrite("clutter_gain", &Target::clutter_gain)
+      .def_readwrite("score_map", &Target::score_map);
+  py::class_<Model>(module, "Model")
+      .def(py::init([](std::vector<Target> targets) {
+        Model model{std::move(targets)};
+        validate(model);
+        return model;
+      }))
+      .def_readonly("targets", &Model::targets)
+      .def_static("load", &Model::load)
+      .def("save", &Model::save)
+      .def(py::pickle([](const Model& model) { return model.to_json(); },
+                      [](const std::string& text) { return Model::from_json(text); }));
+
+  py::class_<SharedDetector>(module, "Detector")
+      .def(py::init([](Model model, std::optional<double> threshold, std::optional<int> top,
+                       bool stills, Mask mask, int threads) {
+        return std::make_unique<SharedDetector>(
+            std::move(model), DetectorOptions{threshold, top, stills, std::move(mask), threads});
+      }))
+      .def("process", process)
+      .def("reset", [](SharedDetector& shared) {
+        shared.use([](Detector& detector) { detector.reset(); });
+      });
+}
+
+}  // namespace faintly::bindings

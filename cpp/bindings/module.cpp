@@ -1,0 +1,38 @@
+#include <pybind11/stl/filesystem.h>
+
+#include <cerrno>
+#include <filesystem>
+
+#include "arrays.hpp"
+
+namespace faintly::bindings {
+namespace {
+
+py::tuple converted(const py::array& image, int threads) {
+  const FrameView frame = frame_of(image);
+  Image result;
+  released([&] { convert(frame, {}, result, threads); });
+  return py::make_tuple(result.pixels, result.offset);
+}
+
+void raise_os_error(std::exception_ptr pointer) {  // NOLINT(performance-unnecessary-value-param)
+  try {
+    if (pointer) std::rethrow_exception(pointer);
+  } catch (const std::filesystem::filesystem_error& error) {
+    errno = error.code().value();
+    PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path1().c_str());
+  }
+}
+
+}  // namespace
+
+}  // namespace faintly::bindings
+
+PYBIND11_MODULE(_core, module) {
+  using namespace faintly::bindings;
+  py::register_local_exception_translator(raise_os_error);
+  module.def("convert", converted);
+  bind_correlate(module);
+  bind_accumulate(module);
+  bind_detect(module);
+}

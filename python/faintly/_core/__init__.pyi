@@ -1,0 +1,3 @@
+from .accumulate import *  # noqa: F403
+from .correlate import *  # noqa: F403
+from .detect import *  # noqa: F403

@@ -1,0 +1,51 @@
+import os
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .correlate import Filter
+
+_Floats = NDArray[np.float32]
+_Array = NDArray[Any]
+
+def peaks(
+    plane: _Array, threshold: float, radius_x: int, radius_y: int, threads: int, /
+) -> list[tuple[float, float, float]]: ...
+
+class ScoreMap:
+    @overload
+    def __init__(self) -> None: ...
+    @overload
+    def __init__(self, strengths: Sequence[float], scores: Sequence[float], /) -> None: ...
+
+class Target:
+    label: str
+    width: float
+    height: float
+    speed: float
+    filter: Filter
+    clutter_gain: float
+    score_map: ScoreMap
+
+class Model:
+    targets: list[Target]
+    def __init__(self, targets: Sequence[Target], /) -> None: ...
+    @staticmethod
+    def load(path: str | os.PathLike[str], /) -> Model: ...
+    def save(self, path: str | os.PathLike[str], /) -> None: ...
+
+class Detector:
+    def __init__(
+        self,
+        model: Model,
+        threshold: float | None,
+        top: int | None,
+        stills: bool,
+        mask: _Array | None,
+        threads: int,
+        /,
+    ) -> None: ...
+    def process(self, image: _Array, /) -> list[tuple[Any, ...]]: ...
+    def reset(self) -> None: ...

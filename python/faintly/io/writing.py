@@ -1,0 +1,87 @@
+"""Output files. Each replaces an older one only once it is whole."""
+
+import contextlib
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._arrays import Array
+from .frames import PathLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@contextlib.contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yields a draft's path, and puts the draft in place if the block succeeds."""
+    if Path(path).is_char_device() or Path(path).is_fifo():
+        yield Path(path)
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.stem}.{secrets.token_hex(4)}{target.suffix}")
+    try:
+        if target.is_dir():
+            raise ValueError(f"{path} is a folder, not a file")
+        draft.touch()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    try:
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_boxes(boxes: "pd.DataFrame", path: PathLike) -> None:
+    """Writes a CSV file that `read_boxes` reads back, and in which text stays text."""
+    from .boxes import FORMULA_START
+
+    texts = {
+        name: boxes[name].astype(str).str.replace(f"^({FORMULA_START})", r"'\1", regex=True)
+        for name in ("label", "file")
+        if name in boxes
+    }
+    pixels = dict.fromkeys(("x", "y", "width", "height"), 3)
+    with replacing(path) as draft:
+        boxes.assign(**texts).round(pixels).to_csv(draft, index=False, float_format="%.9g")
+
+
+@contextlib.contextmanager
+def video_writer(path: PathLike, rate: float | None = None) -> Iterator[Callable[[Array], None]]:
+    """Yields a function that adds an RGB picture to an H.264 video."""
+    import av
+
+    if Path(path).suffix.lower() not in (".mp4", ".mov", ".mkv", ".avi"):
+        raise ValueError(f"{path}: a video's name must end in .mp4, .mov, .mkv or .avi")
+    with replacing(path) as draft, av.open(draft, "w") as container:
+        stream = container.add_stream(
+            "h264",
+            Fraction(rate or 10).limit_denominator(1001),
+            {"preset": "veryfast", "crf": "20"},
+        )
+
+        def add(picture: Array) -> None:
+            # H.264 needs even sides.
+            picture = np.pad(picture, [(0, side % 2) for side in picture.shape[:2]] + [(0, 0)])
+            if not stream.codec_context.is_open:
+                stream.height, stream.width = picture.shape[:2]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+
+        yield add
+        container.mux(stream.encode())
+
+
+def write_stack(frames: Array, path: PathLike) -> None:
+    """Writes (frames, H, W) as a TIFF stack, with every value as it is."""
+    import tifffile
+
+    if Path(path).suffix.lower() not in (".tif", ".tiff"):
+        raise ValueError(f"{path}: a stack's name must end in .tif")
+    with replacing(path) as draft:
+        tifffile.imwrite(draft, frames, photometric="minisblack", metadata={"axes": "TYX"})

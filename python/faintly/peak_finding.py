@@ -1,0 +1,22 @@
+"""The maxima of a score plane."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import as_real, as_threads, as_whole
+
+
+def peaks(
+    plane: ArrayLike, threshold: float, radius: int = 4, *, threads: int | None = None
+) -> pd.DataFrame:
+    """The maxima that reach `threshold`, highest first, as columns x, y and score.
+
+    A peak is the highest within `radius` pixels along each axis, and is placed between pixels by
+    a parabola. A plateau gives one peak, at its middle.
+    """
+    radius = as_whole(radius, "radius")
+    array = as_real(plane, "the plane", (2,))
+    rows = _core.peaks(array, threshold, radius, radius, as_threads(threads))
+    return pd.DataFrame(np.reshape(rows, (-1, 3)), columns=["x", "y", "score"])

@@ -1,0 +1,59 @@
+"""Cutting examples out of their frames."""
+
+import numpy as np
+from scipy import fft, ndimage
+
+from .._arrays import Doubles
+
+
+def chip_shape(width: float, height: float, frame: tuple[int, ...]) -> tuple[int, int]:
+    """Odd sides that hold the box and the ground round it, and fit the frame."""
+    margin = 0.8 * min(width, height) + 2
+    rows, columns = (
+        min(2 * round(side / 2 + margin) + 1, room - 1 + room % 2)
+        for side, room in zip((height, width), frame, strict=True)
+    )
+    return rows, columns
+
+
+def cut(frame: Doubles, x: float, y: float, shape: tuple[int, int]) -> Doubles:
+    """The chip centred on (x, y), the frame being mirrored past its edges."""
+    lead = 4  # For the spline to settle.
+    spans = [
+        np.arange(-lead, side + lead) + round(centre) - side // 2
+        for centre, side in zip((y, x), shape, strict=True)
+    ]
+    rows, columns = (
+        np.minimum(span % (2 * size), -(span + 1) % (2 * size))
+        for span, size in zip(spans, frame.shape, strict=True)
+    )
+    patch = frame[np.ix_(rows, columns)]
+    moved = ndimage.shift(patch - patch.mean(), (round(y) - y, round(x) - x), mode="mirror")
+    chip: Doubles = moved[lead:-lead, lead:-lead]
+    return chip - float(chip.mean())
+
+
+def mean_chip(chips: Doubles) -> Doubles:
+    """The mean, less the frequencies at which it is only what the chips' differences leave."""
+    spectra = fft.fft2(chips)
+    mean = spectra.mean(axis=0)
+    if len(chips) > 2:
+        power = ndimage.gaussian_filter(np.abs(mean) ** 2, 1, mode="wrap")
+        chance = ndimage.gaussian_filter(spectra.var(axis=0, ddof=1), 1, mode="wrap") / len(chips)
+        mean *= np.clip(1 - chance / np.maximum(power, 1e-300), 0.05, 1)
+    chip: Doubles = fft.ifft2(mean).real
+    return chip
+
+
+def faded(chips: Doubles, width: float, height: float) -> Doubles:
+    """Fades what lies well outside the box into the ground's level, since it is not the object."""
+    fade = 0.3 * min(width, height) + 1
+    down, across = (
+        np.clip((side / 2 + 1.3 * fade - np.abs(np.arange(count) - count // 2)) / fade, 0, 1)
+        for side, count in zip((height, width), chips.shape[1:], strict=True)
+    )
+    window = np.outer(down, across)
+    outside = 1.01 - window
+    ground = np.tensordot(chips, outside / outside.sum())
+    result: Doubles = window * (chips - ground[:, None, None])
+    return result

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import faintly as ft
+
+
+def test_a_seed_fixes_the_video_and_the_snr_changes_only_the_noise():
+    assert_array_equal(ft.simulate(5, seed=4).frames, ft.simulate(5, seed=4).frames)
+    clean, noisy = (ft.simulate(40, snr=snr, objects=1, clutter=0, seed=4) for snr in (np.inf, 12))
+    assert clean.truth.equals(noisy.truth)
+    frame, x, y = clean.truth.query("20 < x < 100 and 20 < y < 100").iloc[0][["frame", "x", "y"]]
+    chip = clean.frames[frame][round(y) - 10 : round(y) + 11, round(x) - 10 : round(x) + 11]
+    snr = np.linalg.norm(chip - chip.mean()) / np.std(noisy.frames - clean.frames)
+    assert 20 * np.log10(snr) == pytest.approx(12, abs=0.4)
+
+    weights = clean.frames[frame].astype(float) - clean.frames[frame].min()
+    centroid = [np.average(axis, weights=weights) for axis in np.indices(weights.shape)]
+    assert_allclose(centroid, [y, x], atol=0.05)
+
+
+def test_objects_keep_to_their_speed():
+    truth = ft.simulate(200, speed=6).truth
+    steps = truth.groupby("id")[["frame", "x", "y"]].diff().query("frame == 1")
+    assert np.hypot(steps.x, steps.y).between(2, 6).all()
+
+
+@pytest.mark.parametrize("arguments", [{"frames": 0}, {"size": 99}, {"snr": [1, 2]}, {"speed": -1}])
+def test_bad_input_is_refused(arguments):
+    with pytest.raises(ValueError, match=next(iter(arguments)).rstrip("s")):
+        ft.simulate(**arguments)
