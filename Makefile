@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+CPP_FILES = $(shell find cpp tests bench -name '*.cpp' -o -name '*.hpp')
+BUILD_INPUTS = CMakeLists.txt $(shell find cmake cpp python -type d -not -name __pycache__) \
+	$(shell find cmake cpp -type f)
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: demo test lint format cpp system clean
+
+demo: $(VENV)/.built
+	$(BIN)/faintly demo
+
+test: cpp $(VENV)/.built $(VENV)/.test
+	$(BIN)/ctest --test-dir build/cpp --output-on-failure
+	$(BIN)/pytest -q
+
+lint: cpp $(VENV)/.built $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+	find cpp/src -name '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p build/cpp
+	find cpp/bindings -name '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p build/python
+
+format: $(VENV)/.lint
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	@$(BIN)/clang-format -i $(CPP_FILES)
+
+cpp: $(VENV)/.tools
+	$(BIN)/cmake -S . -B build/cpp -G Ninja -DFAINTLY_TESTS=ON -DFAINTLY_STRICT=$(if $(CI),ON,OFF) \
+		-DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+	$(BIN)/cmake --build build/cpp
+
+system:
+	@cmake/install-system-packages.sh
+
+$(VENV)/.tools: | system
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q cmake ninja pybind11 scikit-build-core
+	touch $@
+
+INSTALL = $(BIN)/pip install -q --no-build-isolation -C build-dir=build/python \
+	-C cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON -e
+
+$(VENV)/.built: $(VENV)/.tools pyproject.toml $(BUILD_INPUTS)
+	$(INSTALL) .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(VENV)/.built
+	$(INSTALL) '.[$*]'
+	touch $@
+
+clean:
+	rm -rf $(VENV) build demo
