@@ -19,9 +19,11 @@ def locate(examples: pd.DataFrame, frames: Frames) -> pd.DataFrame:
     boxes: pd.DataFrame = (
         table[["x", "y", "width", "height"]].apply(pd.to_numeric, errors="coerce").astype(float)
     )
-    sound = np.isfinite(boxes).all(axis=1) & (boxes.width >= 1) & (boxes.height >= 1)
+    sound = np.isfinite(boxes.to_numpy()).all(axis=1) & (
+        boxes[["width", "height"]].to_numpy() >= 1
+    ).all(axis=1)
     if not sound.all():
-        row = table.loc[sound.idxmin(), ["x", "y", "width", "height"]].to_dict()
+        row = table[["x", "y", "width", "height"]].iloc[int(sound.argmin())].to_dict()
         raise ValueError(f"an example needs a position, and sides of 1 pixel or more, not {row}")
 
     boxes["reject"] = table["reject"].fillna(False).astype(bool) if "reject" in table else False
@@ -32,7 +34,7 @@ def locate(examples: pd.DataFrame, frames: Frames) -> pd.DataFrame:
     )
     unnamed = (labels == "") & ~boxes.reject
     if unnamed.any() and (labels[~boxes.reject] != "").any():
-        raise ValueError(f"example {unnamed.idxmax() + 1} has no label, but others have one")
+        raise ValueError(f"example {unnamed.argmax() + 1} has no label, but others have one")
     boxes["label"] = labels.mask(unnamed, DEFAULT_LABEL)
     boxes["index"] = _indices(table, frames)
     return boxes.sort_values("index", kind="stable")
