@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include "faintly/frame.hpp"
+#include "faintly/outlines.hpp"
 #include "faintly/plane.hpp"
 
 namespace faintly::bindings {
@@ -88,8 +90,12 @@ class Guarded {
   std::mutex mutex_;
 };
 
+/// The values of `_core.placement_fields`.
+py::tuple placement_row(const std::optional<Placement>& placement);
+
 void bind_correlate(py::module_& module);
 void bind_accumulate(py::module_& module);
+void bind_outline(py::module_& module);
 void bind_detect(py::module_& module);
 
 }  // namespace faintly::bindings

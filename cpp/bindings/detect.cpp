@@ -25,11 +25,14 @@ std::vector<std::tuple<double, double, float>> peaks_of(const Dense<float>& arra
 
 py::list process(SharedDetector& shared, const py::array& image) {
   const FrameView frame = frame_of(image);
+  const auto [detections, placed] = shared.use([&](Detector& detector) {
+    return std::pair(detector.process(frame), detector.model().has_outlines());
+  });
   py::list rows;
-  for (const auto& found :
-       shared.use([&](Detector& detector) { return detector.process(frame); })) {
-    rows.append(py::make_tuple(found.frame, found.x, found.y, found.width, found.height,
-                               found.label, found.score, found.probability));
+  for (const auto& found : detections) {
+    const py::object row = py::make_tuple(found.frame, found.x, found.y, found.width, found.height,
+                                          found.label, found.score, found.probability);
+    rows.append(placed ? row + placement_row(found.placement) : row);
   }
   return rows;
 }
@@ -49,6 +52,7 @@ void bind_detect(py::module_& module) {
       .def_readwrite("height", &Target::height)
       .def_readwrite("speed", &Target::speed)
       .def_readwrite("filter", &Target::filter)
+      .def_readwrite("outlines", &Target::outlines)
       .def_readwrite("clutter_gain", &Target::clutter_gain)
       .def_readwrite("score_map", &Target::score_map);
   py::class_<Model>(module, "Model")
@@ -58,6 +62,8 @@ void bind_detect(py::module_& module) {
         return model;
       }))
       .def_readonly("targets", &Model::targets)
+      .def_property_readonly("labels", &Model::labels)
+      .def_property_readonly("has_outlines", &Model::has_outlines)
       .def_static("load", &Model::load)
       .def("save", &Model::save)
       .def(py::pickle([](const Model& model) { return model.to_json(); },

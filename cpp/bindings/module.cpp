@@ -34,5 +34,6 @@ PYBIND11_MODULE(_core, module) {
   module.def("convert", converted);
   bind_correlate(module);
   bind_accumulate(module);
+  bind_outline(module);
   bind_detect(module);
 }

@@ -26,19 +26,20 @@ class Options(TypedDict, total=False):
 
 
 class Detector:
-    """Finds what it was trained on. `train` and `load` make one.
+    """Finds what it was trained on. `train`, `from_outlines` and `load` make one.
 
     It never changes, so threads may share it, and each call starts afresh.
     """
 
     def __init__(self, model: _core.Model) -> None:
         self._model = model
-        self.labels = tuple(target.label for target in model.targets)
+        self.labels = tuple(model.labels)
         self._fields = np.dtype(
             [("frame", np.int64)]
             + [(name, np.float64) for name in ("x", "y", "width", "height")]
             + [("label", f"U{max(1, *map(len, self.labels))}")]
             + [(name, np.float64) for name in ("score", "probability")]
+            + (_core.placement_fields if model.has_outlines else [])
         )
 
     def stream(self, frames: FrameSource, **options: Unpack[Options]) -> Iterator[Array]:
@@ -55,6 +56,7 @@ class Detector:
         Yields:
             Structured arrays with the fields frame, x, y, width, height, label, score and
             probability. x and y are the box's centre, and score is the probability's log odds.
+            Outlines add centroid_x, centroid_y, angle, scale, mirrored, cov_xx, cov_xy and cov_yy.
         """
         return self._run(self._chain(**options), as_images(frames))
 

@@ -21,6 +21,7 @@ struct Detection {
   std::string label{};
   double score = 0;  ///< The log odds of `probability`.
   double probability = 0;
+  std::optional<Placement> placement{};  ///< For an outline.
 };
 
 struct DetectorOptions {

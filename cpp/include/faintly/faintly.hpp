@@ -10,6 +10,7 @@
 #include "faintly/limits.hpp"
 #include "faintly/model.hpp"
 #include "faintly/motion.hpp"
+#include "faintly/outline.hpp"
 #include "faintly/peaks.hpp"
 #include "faintly/plane.hpp"
 #include "faintly/psr.hpp"

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "faintly/filter.hpp"
+#include "faintly/outlines.hpp"
 
 namespace faintly {
 
@@ -28,6 +30,9 @@ struct Target {
   Filter filter{};         ///< Centred on the box, with weights that sum to 0.
   float clutter_gain = 1;  ///< See Calibrator.
   ScoreMap score_map{};
+  /// Takes the filter's place. Detections then have their own shape's name and box, and the
+  /// target's box only sizes the memory.
+  std::optional<Outlines> outlines{};
 };
 
 /// What a detector is made from, and what its file holds.
@@ -35,6 +40,10 @@ struct Model {
   static constexpr int format_version = 1;
 
   std::vector<Target> targets{};
+
+  /// Every label that a detection may have.
+  [[nodiscard]] std::vector<std::string> labels() const;
+  [[nodiscard]] bool has_outlines() const;
 
   /// A damaged or newer model throws std::invalid_argument.
   static Model from_json(std::string_view text);

@@ -29,9 +29,13 @@ void validate(const Target& target) {
           limits::template_side, " pixels");
   require(target.speed >= 0 && target.speed <= limits::speed, "the speed must be from 0 to ",
           limits::speed, " pixels per frame, not ", target.speed);
-  validate(target.filter);
-  require(as_array(target.filter.weights.view()).matrix().norm() > 0, "the filter of '",
-          target.label, "' is all zeros");
+  if (target.outlines) {
+    validate(*target.outlines);
+  } else {
+    validate(target.filter);
+    require(as_array(target.filter.weights.view()).matrix().norm() > 0, "the filter of '",
+            target.label, "' is all zeros");
+  }
   const auto& [strengths, scores] = target.score_map;
   require(strengths.size() >= 2 && strengths.size() == scores.size() && rises(strengths) &&
               rises(scores),
@@ -43,14 +47,30 @@ void validate(const Target& target) {
 double ScoreMap::score(double strength) const { return interpolate(strengths, scores, strength); }
 double ScoreMap::strength(double score) const { return interpolate(scores, strengths, score); }
 
+std::vector<std::string> Model::labels() const {
+  std::vector<std::string> all;
+  for (const auto& target : targets) {
+    if (target.outlines) {
+      for (const auto& shape : target.outlines->shapes) all.push_back(shape.name);
+    } else {
+      all.push_back(target.label);
+    }
+  }
+  return all;
+}
+
+bool Model::has_outlines() const {
+  return std::ranges::any_of(targets, [](const Target& each) { return each.outlines.has_value(); });
+}
+
 void validate(const Model& model) {
   require(!model.targets.empty() && model.targets.size() <= limits::labels,
           "a model has from 1 to ", limits::labels, " labels, not ", model.targets.size());
-  std::set<std::string_view> labels;
-  for (const auto& target : model.targets) {
-    require(labels.insert(target.label).second, "the label '", target.label, "' occurs twice");
-    validate(target);
+  std::set<std::string> labels;
+  for (const auto& label : model.labels()) {
+    require(labels.insert(label).second, "the label '", label, "' occurs twice");
   }
+  for (const auto& target : model.targets) validate(target);
 }
 
 }  // namespace faintly

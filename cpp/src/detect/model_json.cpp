@@ -2,14 +2,41 @@
 #include <string>
 
 #include "detect/filter_json.hpp"
+#include "detect/outline_json.hpp"
 #include "faintly/model.hpp"
 #include "image/require.hpp"
 
 namespace faintly {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoreMap, strengths, scores)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, label, width, height, speed, filter, clutter_gain,
-                                   score_map)
+
+void to_json(Json& json, const Target& target) {
+  json = {{"label", target.label},
+          {"width", target.width},
+          {"height", target.height},
+          {"speed", target.speed},
+          {"score_map", target.score_map}};
+  if (target.outlines) {
+    json["outlines"] = *target.outlines;
+  } else {
+    json["filter"] = target.filter;
+    json["clutter_gain"] = target.clutter_gain;
+  }
+}
+
+void from_json(const Json& json, Target& target) {
+  json.at("label").get_to(target.label);
+  json.at("width").get_to(target.width);
+  json.at("height").get_to(target.height);
+  json.at("speed").get_to(target.speed);
+  json.at("score_map").get_to(target.score_map);
+  if (json.contains("outlines")) {
+    target.outlines = json.at("outlines").get<Outlines>();
+  } else {
+    json.at("filter").get_to(target.filter);
+    json.at("clutter_gain").get_to(target.clutter_gain);
+  }
+}
 
 namespace {
 

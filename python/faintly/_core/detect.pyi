@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .correlate import Filter
+from .outline import Outlines
 
 _Floats = NDArray[np.float32]
 _Array = NDArray[Any]
@@ -26,11 +27,14 @@ class Target:
     height: float
     speed: float
     filter: Filter
+    outlines: Outlines | None
     clutter_gain: float
     score_map: ScoreMap
 
 class Model:
     targets: list[Target]
+    labels: list[str]
+    has_outlines: bool
     def __init__(self, targets: Sequence[Target], /) -> None: ...
     @staticmethod
     def load(path: str | os.PathLike[str], /) -> Model: ...

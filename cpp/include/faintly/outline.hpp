@@ -1,0 +1,3 @@
+#pragma once
+
+#include "faintly/outlines.hpp"

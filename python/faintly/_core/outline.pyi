@@ -1,0 +1,3 @@
+placement_fields: list[tuple[str, str]]
+
+class Outlines: ...
