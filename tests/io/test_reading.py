@@ -1,29 +1,16 @@
 import av
+import dask.array as da
 import imagecodecs
 import numpy as np
 import pytest
 import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
+from user import cut_short, write_video
 
 import faintly as ft
 
 COUNTS = np.random.default_rng(0).integers(7700, 7741, (3, 18, 22)).astype(np.uint16)
-
-
-def write_video(path, frames, codec, pixel_format):
-    with av.open(path, "w") as container:
-        stream = container.add_stream(codec, 25, {"g": "20"})
-        stream.height, stream.width = frames.shape[1:]
-        stream.pix_fmt = pixel_format
-        for pixels in frames:
-            frame = av.VideoFrame(stream.width, stream.height, pixel_format)
-            for plane in frame.planes:
-                np.frombuffer(plane, pixels.dtype)[:] = 128
-            rows = np.frombuffer(frame.planes[0], pixels.dtype).reshape(stream.height, -1)
-            rows[:, : stream.width] = pixels
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
 
 
 @pytest.mark.parametrize(
@@ -102,3 +89,70 @@ def test_nothing_to_read_is_an_error(tmp_path):
         ft.read(tmp_path / "a.mp4")
     with pytest.raises(ValueError, match="no images"):
         ft.read(tmp_path)
+
+
+def test_a_video_is_turned_as_a_player_shows_it(tmp_path):
+    frame = (6 * (COUNTS[0] - 7700)).astype("u1")
+    with av.open(tmp_path / "a.mov", "w") as container:
+        stream = container.add_stream("png", 25, width=22, height=18, pix_fmt="gray")
+        stream.set_display_rotation(90)  # Anticlockwise.
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="gray")))
+        container.mux(stream.encode())
+    assert_array_equal(ft.read(tmp_path / "a.mov")[0], np.rot90(frame))
+
+
+def test_a_jpeg_is_upright(tmp_path):
+    upright = np.kron([[0, 255, 0], [0, 0, 0]], np.ones((16, 16))).astype("u1")
+    tags = Image.Exif()
+    tags[0x0112] = 6
+    Image.fromarray(np.rot90(upright)).save(tmp_path / "a.jpg", exif=tags)
+    assert_allclose(ft.read(tmp_path / "a.jpg")[0], upright, atol=3)
+
+
+def test_times_follow_a_changing_frame_rate(tmp_path):
+    write_video(tmp_path / "a.mkv", COUNTS, "ffv1", "gray16le", stamps=[0, 1, 50])
+    video = ft.read(tmp_path / "a.mkv")
+    assert_allclose([video.time_of(1), video[1:].time_of(1)], [0.04, 2])
+    assert ft.read(tmp_path / "a.mkv", rate=4).time_of(2) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mp4", "h264"), ("a.mkv", "h264"), ("a.avi", "mpeg4"), ("a.mkv", "ffv1")]
+)
+@pytest.mark.parametrize("harm", ["cut", "zeroed"])
+def test_damage_gives_the_frames_before_it_and_names_the_frame(tmp_path, name, codec, harm):
+    path = tmp_path / name
+    frames = np.random.default_rng(0).integers(0, 255, (100, 32, 32), np.uint8)
+    write_video(path, frames, codec, "yuv420p", movflags="faststart")
+    whole = list(ft.read(path))
+    if harm == "cut":
+        cut_short(path, 0.6)
+    else:
+        data = path.read_bytes()
+        path.write_bytes(data[: len(data) // 2] + bytes(5000) + data[len(data) // 2 + 5000 :])
+    kept = []
+    with pytest.raises(ValueError, match=r"at frame \d+") as caught:
+        kept.extend(ft.read(path))
+    assert str(caught.value).endswith(f"frame {len(kept)}")
+    assert 30 < len(kept) < 70
+    assert_array_equal(kept[:-5], whole[: len(kept) - 5])
+
+
+def test_files_and_folders_stay_separate_recordings(tmp_path):
+    for folder in ("site10", "site2"):
+        (tmp_path / folder).mkdir()
+        for index, frame in enumerate(COUNTS):
+            Image.fromarray(frame).save(tmp_path / folder / f"{index}.png")
+    frames = ft.read(tmp_path / "site*/*.png")
+    assert [(each.name, len(each)) for each in frames.recordings] == [("site2", 3), ("site10", 3)]
+    assert frames.file_of(4) == "site10/1.png"
+
+
+def test_arrays_in_memory_on_disk_and_in_dask(tmp_path):
+    frames = np.concatenate([COUNTS, COUNTS + 1, COUNTS + 2])
+    np.save(tmp_path / "a.npy", frames)
+    mapped = np.load(tmp_path / "a.npy", mmap_mode="r")
+    for source in (frames, mapped, tmp_path / "a.npy", da.from_array(frames, (4, 9, 9))):
+        assert_array_equal(list(ft.read(source)), frames)
+        assert_array_equal(list(ft.read(source)[2:7]), frames[2:7])
+        assert_array_equal(list(ft.read(source)[::-2]), frames[::-2])

@@ -1,100 +1,77 @@
-"""Tables of boxes, as people and spreadsheets save them."""
+"""Tables of boxes, in and out, in our format and in other tools'."""
 
 import csv
-import io
 import re
 from pathlib import Path
+from typing import Any, get_args
 
-import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 
+from . import coco, mot, yolo
+from .csv_reading import parse_table
+from .csv_writing import box_writer
 from .frames import PathLike
-
-_NUMBERS = ("frame", "x", "y", "width", "height", "score", "probability")
-_TRUE = {"true", "yes", "y", "1", "1.0", "x"}
-_FALSE = {"false", "no", "n", "0", "0.0", ""}
-# A spreadsheet would run a cell that starts with one of these, so it is written after a quote.
-FORMULA_START = r"'*[=+\-@\t\r]"
+from .reading import as_frames
+from .text import read_text
+from .writing import Format, format_of, replacing
 
 
-def read_boxes(path: PathLike) -> pd.DataFrame:
-    """Reads a CSV file of examples, truth or detections.
+def read_boxes(path: PathLike, frames: Any = None, *, format: Format | None = None) -> pd.DataFrame:
+    """Reads examples, truth or detections: CSV, ImageJ's Results, MOTChallenge, COCO or YOLO.
 
-    It needs the columns x and y (each box's centre), and frame, file or both. Training needs
-    width and height too. label and reject are optional, and other columns are kept.
+    A CSV file needs the columns x and y (each box's centre), and frame, file or both. Training
+    needs width and height too. label and reject are optional, and other columns are kept.
+
+    Args:
+        path: A file, or YOLO's folder of labels.
+        frames: What the boxes are in. Only YOLO needs it, if its images are not with its labels.
+        format: By default it is told from the content.
     """
-    decoded = from_bytes(Path(path).read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
-        raise ValueError(f"{path} is not a text file")
+    path = Path(path)
+    _check(format)
+    if format == "yolo" or path.is_dir():
+        return yolo.read(path, None if frames is None else as_frames(frames))
+    text = read_text(path)
+    format = format or (
+        "coco" if re.match(r'\s*(\[\s*)?\{\s*"', text) else "mot" if mot.fits(path, text) else "csv"
+    )
     try:
-        return _parse(str(decoded))
-    except (ValueError, csv.Error) as error:
+        return {"coco": coco.parse, "mot": mot.parse, "csv": parse_table}[format](text)
+    except (ValueError, csv.Error, RecursionError) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _parse(text: str) -> pd.DataFrame:
-    lines = io.StringIO(text, newline=None).readlines()
-    start, separator, names = _find_header(lines)
-    if repeated := [name for name in names if name and names.count(name) > 1]:
-        raise ValueError(f"the column {repeated[0]!r} occurs twice")
-    if "frame" not in names and "file" not in names:
-        raise ValueError("there is no column 'frame' or 'file'")
+def write_boxes(
+    boxes: pd.DataFrame, path: PathLike, frames: Any = None, *, format: Format | None = None
+) -> None:
+    """Writes a table that `read_boxes` reads back, and in which text stays text.
 
-    rows = {}
-    reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True)
-    for raw in reader:
-        cells = [cell.strip() for cell in raw]
-        line = start + 1 + reader.line_num
-        if not any(cells) or _as_names(cells) == names:
-            continue
-        if any(cells[len(names) :]):
-            raise ValueError(
-                f"line {line} has {len(cells)} values, but the header has {len(names)}"
-            )
-        rows[line] = (cells + [""] * len(names))[: len(names)]
-    cells_by_line = pd.DataFrame(list(rows.values()), list(rows), names, dtype=str)
-    columns = {name: _convert(cells_by_line[name], name) for name in names if name}
-    return pd.DataFrame(columns).reset_index(drop=True)
-
-
-def _as_names(cells: list[str]) -> list[str]:
-    return [cell.strip().lstrip("\ufeff#").strip().lower() for cell in cells]
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    for index, line in enumerate(lines[:100]):
-        for separator in ",;\t| ":
-            names = _as_names(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-            if "x" in names and "y" in names:
-                return index, separator, names
-    raise ValueError("there is no header with the columns x and y")
+    Args:
+        boxes: As `Detector.detect` or `read_boxes` gives them.
+        path: A file, or for YOLO a new folder.
+        frames: What the boxes are in. COCO and YOLO need it, for the images' names and sizes.
+        format: By default "coco" for a name in .json, "mot" for .txt, and otherwise "csv".
+    """
+    _check(format)
+    format = format or format_of(path)
+    if format == "csv":
+        with replacing(path) as draft, box_writer(draft) as add:
+            add({name: boxes[name].to_numpy() for name in boxes.columns})
+        return
+    if absent := [name for name in ("x", "y", "width", "height") if name not in boxes]:
+        raise ValueError(f"{format} needs the columns {', '.join(absent)}")
+    if "reject" in boxes:
+        boxes = boxes[~boxes.reject.astype(bool)]
+    if format != "mot" and frames is None:
+        raise ValueError(f"{format} needs the frames, for their names and sizes")
+    if format == "yolo":
+        yolo.write(boxes, Path(path), as_frames(frames))
+        return
+    text = mot.text(boxes) if format == "mot" else coco.text(boxes, as_frames(frames))
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
-def _convert(cells: "pd.Series[str]", name: str) -> "pd.Series":
-    def refuse(wrong: "pd.Series[bool]", problem: str) -> None:
-        if wrong.any():
-            line = wrong.idxmax()
-            raise ValueError(f"line {line}: {name} is {cells[wrong].iloc[0]!r}, {problem}")
-
-    if name in ("label", "file"):
-        return cells.str.replace(re.compile(f"^'(?={FORMULA_START})"), "", regex=True)
-    if name == "reject":
-        refuse(~cells.str.lower().isin(_TRUE | _FALSE), "not true or false")
-        return cells.str.lower().isin(_TRUE)
-    if name == "frame":
-        grouped = cells.str.fullmatch(r"[1-9]\d{0,2}([,.' \u00a0\u202f]\d{3})+")
-        refuse(grouped, "which is ambiguous: write it without separators")
-    plain = cells.str.replace(",", ".").str.replace("\u2212", "-")
-    numbers = pd.to_numeric(plain, errors="coerce")
-    if name not in _NUMBERS:
-        return numbers if (numbers.notna() | (cells == "")).all() else cells
-    if name == "frame" and len(cells) and (cells == "").all():
-        return numbers
-    refuse(pd.Series(~np.isfinite(numbers), cells.index), "not a number")
-    if cells.str.contains(".", regex=False).any():
-        refuse(cells.str.contains(","), "but other rows have a decimal point")
-    if name != "frame":
-        return numbers.astype(float)
-    refuse((numbers % 1 != 0) | (numbers < 0) | (numbers > 2**53), "not a whole number from 0 up")
-    return numbers.astype(np.int64)
+def _check(format: str | None) -> None:
+    if format not in (None, *get_args(Format)):
+        raise ValueError(f"format must be one of {', '.join(get_args(Format))}, not {format!r}")

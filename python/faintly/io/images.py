@@ -1,56 +1,64 @@
 """Single images, and series of them."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
-from .. import _core
-from .._arrays import Array, as_frame
+from .._arrays import Array
+from .files import FileFrames
 from .frames import Frames
 
 
-def to_grey(image: Array) -> Array:
-    """Colour becomes float32 brightness. Grey keeps its values and dtype."""
-    if image.ndim == 2:
-        return image.astype(image.dtype.newbyteorder("="), copy=False)
-    pixels, offset = _core.convert(as_frame(image), 1)
-    return pixels + offset if offset else pixels
+class Picture(FileFrames):
+    """A PNG, a JPEG or the like, turned upright."""
 
+    @property
+    def rate(self) -> float | None:
+        return self.reading.rate
 
-def read_image(path: Path) -> Array:
-    from PIL import Image, ImageOps
+    def __len__(self) -> int:
+        return 1
 
-    try:
-        with Image.open(path) as file:
-            if file.format == "PNG" and file.mode != "I;16" and ";16" in str(file.tile[0].args):
-                import imagecodecs
+    def _read(self, index: int) -> Array:
+        from PIL import Image, ImageOps
 
-                # Pillow would cut these to 8 bits.
-                deep = imagecodecs.png_decode(path.read_bytes())
-                return to_grey(deep[..., 0] if deep.shape[2] == 2 else deep)
-            image = ImageOps.exif_transpose(file)
-            grey = image.mode in ("L", "I", "F") or image.mode.startswith("I;16")
-            return to_grey(np.array(image if grey else image.convert("RGBA")))
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise ValueError(f"{path} cannot be read as an image: {error}") from error
+        try:
+            with Image.open(self.paths[0]) as file:
+                if file.format == "PNG" and file.mode != "I;16" and ";16" in str(file.tile[0].args):
+                    import imagecodecs
+
+                    # Pillow would cut these to 8 bits.
+                    pixels = imagecodecs.png_decode(self.paths[0].read_bytes())
+                else:
+                    image = ImageOps.exif_transpose(file)
+                    grey = image.mode in ("L", "I", "F") or image.mode.startswith("I;16")
+                    pixels = np.array(image if grey else image.convert("RGBA"))
+        except (OSError, SyntaxError, RuntimeError, Image.DecompressionBombError) as error:
+            raise ValueError(f"{self.path} cannot be read as an image: {error}") from error
+        return self.reading.choose_colour(pixels[..., :3] if pixels.ndim == 3 else pixels)
 
 
 class ImageSeries(Frames):
     """One frame per file."""
 
-    def __init__(self, files: dict[str, Path], name: str, reader: Callable[[Path], Array]) -> None:
-        self._names: Sequence[str] = list(files)
-        self._paths: Sequence[Path] = list(files.values())
-        self._reader = reader
+    def __init__(self, files: Sequence[FileFrames], name: str) -> None:
+        self._files = files
         self.name = name
+        self.paths = [file.paths[0] for file in files]
         self.has_several_files = len(files) > 1
 
+    @property
+    def rate(self) -> float | None:
+        return self._files[0].reading.rate
+
     def file_of(self, index: int) -> str:
-        return self._names[index]
+        return self._files[index].name
 
     def __len__(self) -> int:
-        return len(self._paths)
+        return len(self._files)
 
     def _read(self, index: int) -> Array:
-        return self._reader(self._paths[index])
+        file = self._files[index].reopened()
+        if len(file) != 1:
+            raise ValueError(f"{file.path} holds {len(file)} frames, but the first file holds one")
+        return file[0]

@@ -6,15 +6,20 @@ import secrets
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Literal
 
 import numpy as np
 
 from .._arrays import Array
 from .frames import PathLike
 
-if TYPE_CHECKING:
-    import pandas as pd
+Format = Literal["csv", "mot", "coco", "yolo"]
+_FORMATS: dict[str, Format] = {".json": "coco", ".txt": "mot"}
+
+
+def format_of(path: PathLike) -> Format:
+    """The format of boxes that a file's name suggests."""
+    return _FORMATS.get(Path(path).suffix.lower(), "csv")
 
 
 @contextlib.contextmanager
@@ -36,20 +41,6 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def write_boxes(boxes: "pd.DataFrame", path: PathLike) -> None:
-    """Writes a CSV file that `read_boxes` reads back, and in which text stays text."""
-    from .boxes import FORMULA_START
-
-    texts = {
-        name: boxes[name].astype(str).str.replace(f"^({FORMULA_START})", r"'\1", regex=True)
-        for name in ("label", "file")
-        if name in boxes
-    }
-    pixels = dict.fromkeys(("x", "y", "width", "height"), 3)
-    with replacing(path) as draft:
-        boxes.assign(**texts).round(pixels).to_csv(draft, index=False, float_format="%.9g")
 
 
 @contextlib.contextmanager

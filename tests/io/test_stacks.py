@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+import tifffile
+from astropy.io import fits
+from numpy.testing import assert_array_equal
+from user import cut_short
+
+import faintly as ft
+
+TZCYX = np.random.default_rng(0).integers(0, 60000, (5, 3, 2, 18, 22)).astype(np.uint16)
+
+
+@pytest.fixture(
+    params=[
+        {"imagej": True},
+        {"imagej": True, "truncate": True},
+        {"ome": True},
+        {"ome": True, "bigtiff": True, "compression": "zlib"},
+    ]
+)
+def hyperstack(request, tmp_path):
+    metadata = {"axes": "TZCYX", "finterval": 0.5, "TimeIncrement": 0.5}
+    tifffile.imwrite(tmp_path / "a.tif", TZCYX, metadata=metadata, **request.param)
+    return tmp_path / "a.tif"
+
+
+def test_a_hyperstack_gives_the_chosen_channel_and_plane(hyperstack):
+    assert_array_equal(list(ft.read(hyperstack, channel=1, z=2)), TZCYX[:, 2, 1])
+    assert_array_equal(list(ft.read(hyperstack, channel=0, z="max")), TZCYX[:, :, 0].max(1))
+    frames = ft.read(hyperstack, channel="all", z="mean")
+    assert_array_equal(list(frames), np.moveaxis(TZCYX.mean(1), 1, -1))
+    assert frames.time_of(3) == 1.5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "T=5, Z=3, C=2, Y=18, X=22.*--channel"),
+        ({"channel": 0}, "T=5, Z=3.*--z"),
+        ({"channel": 2, "z": 0}, "no channel 2"),
+        ({"channel": 0, "z": 3}, "no z-plane 3"),
+        ({"channel": 0, "z": "sum"}, "max, mean or min"),
+        ({"axes": "TYX"}, "do not fit"),
+    ],
+)
+def test_an_open_choice_is_an_error_that_lists_the_axes(hyperstack, options, message):
+    with pytest.raises(ValueError, match=message):
+        ft.read(hyperstack, **options)[0]
+
+
+def test_unnamed_axes_can_be_named(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", TZCYX[:, :, 0], photometric="minisblack")
+    with pytest.raises(ValueError, match="time is ambiguous"):
+        ft.read(tmp_path / "a.tif")
+    assert_array_equal(list(ft.read(tmp_path / "a.tif", axes="ZTYX", z=4)), TZCYX[4, :, 0])
+
+
+def test_a_colour_stack_gives_the_chosen_colour(tmp_path):
+    colour = np.moveaxis(TZCYX[:, :, 0], 1, -1)
+    tifffile.imwrite(tmp_path / "a.tif", colour, photometric="rgb")
+    assert_array_equal(list(ft.read(tmp_path / "a.tif", channel=1)), colour[..., 1])
+
+
+@pytest.mark.parametrize("options", [{}, {"imagej": True}, {"compression": "zlib"}, {"ome": True}])
+def test_a_stack_that_is_cut_short_is_an_error(tmp_path, options):
+    tifffile.imwrite(tmp_path / "a.tif", TZCYX.reshape(-1, 18, 22), **options)
+    cut_short(tmp_path / "a.tif", 0.5)
+    with pytest.raises(ValueError, match=r"a\.tif"):
+        list(ft.read(tmp_path / "a.tif"))
+
+
+@pytest.mark.parametrize("frames", [TZCYX[0, 0, 0], TZCYX[:, 0, 0].astype(np.int16)])
+def test_fits_keeps_its_values_and_row_order(tmp_path, frames):
+    fits.writeto(tmp_path / "a.fits", frames)
+    assert_array_equal(list(ft.read(tmp_path / "a.fits")), frames.reshape(-1, 18, 22))

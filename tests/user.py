@@ -1,0 +1,46 @@
+"""What a user has: a shell, and a camera that writes video."""
+
+import os
+import subprocess
+import sys
+
+import av
+import numpy as np
+
+FAINTLY = [sys.executable, "-m", "faintly"]
+
+
+def run(folder, command):
+    arguments = [*FAINTLY, *command.split()]
+    return subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=False)
+
+
+def succeed(folder, command):
+    result = run(folder, command)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def as_bytes(frames):
+    """The simulator's frames as an 8-bit camera would give them."""
+    return np.clip(2 * (frames - 1000) + 100, 0, 255).astype(np.uint8)
+
+
+def cut_short(path, share):
+    os.truncate(path, int(share * path.stat().st_size))
+
+
+def write_video(path, frames, codec="ffv1", pixel_format="gray", stamps=None, **options):
+    with av.open(path, "w", options=options) as container:
+        stream = container.add_stream(codec, 25, {"g": "20"})
+        stream.height, stream.width = frames.shape[1:]
+        stream.pix_fmt = pixel_format
+        for index, pixels in enumerate(frames):
+            frame = av.VideoFrame(stream.width, stream.height, pixel_format)
+            frame.pts = index if stamps is None else stamps[index]
+            for plane in frame.planes:
+                np.frombuffer(plane, pixels.dtype)[:] = 128
+            rows = np.frombuffer(frame.planes[0], pixels.dtype).reshape(stream.height, -1)
+            rows[:, : stream.width] = pixels
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
