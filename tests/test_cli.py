@@ -4,13 +4,9 @@ import sys
 
 import pytest
 from numpy.testing import assert_allclose
+from user import run, succeed
 
 import faintly as ft
-
-
-def run(folder, command):
-    arguments = [sys.executable, "-m", "faintly", *command.split()]
-    return subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=False)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +42,15 @@ def test_the_main_job(folder):
         ("detect model.json night.tif -o absent/a.csv", "does not exist"),
         ("detect model.json night.tif -o a.csv --frames 99:", "none of the 30"),
         ("detect model.json night.tif -o a.csv --top many", "--top"),
-        ("train night.tif model.json -o a.json", "no header"),
+        ("detect model.json night.tif -o a.csv --threshold 7", "threshold"),
+        ("detect model.json night.tif -o a.csv --pixel-size 0", "pixel size"),
+        ("detect model.json night.tif -o a.csv --report a.csv", "overwrite"),
+        ("detect model.json night.tif --format coco", "needs --output"),
+        ("detect model.json night.tif --channel 2", "no channel 2"),
+        ("mark night.tif -o night.tif", "overwrite"),
+        ("summarise night.csv -o night.csv", "overwrite"),
+        ("convert night.csv -o a.json", "needs the frames"),
+        ("train night.tif model.json -o a.json", "model.json: "),
         ("train night.tif", "Missing argument"),
     ],
 )
@@ -63,3 +67,34 @@ def test_the_demo_shows_the_gain(tmp_path):
     assert (
         ft.read(tmp_path / "demo/demo.png")[0].shape == ft.read(tmp_path / "demo/demo.mp4")[0].shape
     )
+
+
+def test_rows_are_printed_with_their_file_time_and_units(folder):
+    text = succeed(folder, "detect model.json night.tif --rate 5 --pixel-size 0.5 --unit mm").stdout
+    (folder / "printed.csv").write_text(text)
+    found = ft.read_boxes(folder / "printed.csv")
+    assert set(found.file) == {"night.tif"}
+    assert_allclose(found[["time", "x_mm"]], found[["frame", "x"]] / [5, 2], atol=1e-3)
+
+
+@pytest.mark.parametrize("output", ["a.json", "a.txt", "labels --format yolo"])
+def test_detect_writes_other_tools_formats(folder, output):
+    succeed(folder, f"detect model.json night.tif -o {output}")
+    succeed(folder, f"convert {output.split()[0]} night.tif -o back.csv")
+    expected = ft.load(folder / "model.json").detect(folder / "night.tif")
+    found = ft.read_boxes(folder / "back.csv")
+    assert list(found.frame) == list(expected.frame)
+    assert (found.x - expected.x).abs().median() < 0.01
+    assert not list(folder.glob("*.partial.csv"))
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [("--help", "numpy"), ("detect model.json night.tif -o a.csv", "pandas scipy matplotlib av")],
+)
+def test_slow_libraries_load_only_when_needed(folder, command, unused):
+    arguments = [sys.executable, "-X", "importtime", "-m", "faintly", *command.split()]
+    log = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=True).stderr
+    loaded = set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
+    assert "typer" in loaded
+    assert loaded.isdisjoint(unused.split())

@@ -1,66 +1,104 @@
-import sys
-from collections.abc import Iterable, Iterator
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 import faintly as ft
 
-from .common import FramesArgument, Threads, check_outputs, frame_span, progress
+from .common import (
+    Axes,
+    BoxFormat,
+    Channel,
+    ManyFramesArgument,
+    Rate,
+    Span,
+    Threads,
+    Z,
+    check_outputs,
+    frame_span,
+    open_frames,
+)
+from .outputs import Outputs
 
-if TYPE_CHECKING:
-    from .._arrays import Array
+_JOURNAL = ".faintly-finished"
 
 
 def detect(
     model: Annotated[Path, typer.Argument(help="A file that train wrote.")],
-    frames: FramesArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write.")],
-    video: Annotated[Path | None, typer.Option(help="Also draw what is found, as a video.")] = None,
-    span: Annotated[
-        str | None, typer.Option("--frames", metavar="START:STOP", help="Only these frames.")
+    frames: ManyFramesArgument,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The table. By default it is printed.")
     ] = None,
+    format: BoxFormat = None,
+    report: Annotated[Path | None, typer.Option(help="Also write a page to review.")] = None,
+    video: Annotated[Path | None, typer.Option(help="Also draw what is found, as a video.")] = None,
+    span: Span = None,
     threshold: Annotated[
         float | None, typer.Option(help="The least probability kept: 0.5, or with --top any.")
     ] = None,
     top: Annotated[int | None, typer.Option(help="Keep so many of each frame's best.")] = None,
     stills: Annotated[bool, typer.Option("--stills", help="The frames are unrelated.")] = False,
     mask: Annotated[Path | None, typer.Option(help="An image, black where not to look.")] = None,
+    pixel_size: Annotated[float | None, typer.Option(help="Adds columns in --unit.")] = None,
+    unit: Annotated[str, typer.Option(help="That of --pixel-size.")] = "um",
+    channel: Channel = None,
+    z: Z = None,
+    axes: Axes = None,
+    rate: Rate = None,
     threads: Threads = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
 ) -> None:
-    """Find a model's objects."""
-    check_outputs([output, video], [model, frames, mask])
+    """Find a model's objects, in one recording or many."""
     detector = ft.load(model)
-    source = ft.read(frames)
+    source = open_frames(frames, channel, z, axes, rate)
     chosen = frame_span(span)
-    if span is not None:
-        if len(source.recordings) > 1:
-            raise ValueError("--frames needs a single recording")
-        if not source[chosen]:
-            raise ValueError(f"--frames {span} takes none of the {len(source)} frames")
-        source = source[chosen]
+    outputs = Outputs(source, output, format, report, (pixel_size, unit))
+    check_outputs([*outputs.paths, video], [model, mask, *source.paths])
+    given: dict[str, Any] = {
+        "threshold": threshold,
+        "top": top,
+        "stills": stills,
+        "mask": None if mask is None else ft.read(mask)[0],
+    }
+    several = len(source.recordings) > 1
+    with contextlib.ExitStack() as stack:
+        pieces = ft.search(
+            detector,
+            source,
+            span=chosen,
+            client=stack.enter_context(_connect(scheduler)) if scheduler else None,
+            journal=outputs.folder / _JOURNAL if several or scheduler else None,
+            threads=threads,
+            **{name: value for name, value in given.items() if value is not None},
+        )
+        stack.callback(pieces.close)
+        draw = stack.enter_context(_drawing(video, source, detector)) if video else None
+        status = outputs.write(pieces, None if several else len(source[chosen]), draw)
+    raise typer.Exit(status)
 
-    results: Iterable[Array] = detector.detect_lazily(
-        source,
-        threshold=threshold,
-        top=top,
-        stills=stills,
-        mask=None if mask is None else ft.read(mask)[0],
-        threads=threads,
-    )
-    if video is not None:
-        results = _drawn(results, source, detector, video)
-    found = ft.tabulate(progress(results, len(source)), source)
-    ft.write_boxes(found.assign(frame=found.frame + chosen.start), output)
-    print(f"Wrote {len(found)} detections in {len(source)} frames to {output}", file=sys.stderr)
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
+    return Client(address, timeout=10)
 
 
-def _drawn(
-    results: Iterable["Array"], frames: "ft.Frames", detector: "ft.Detector", path: Path
-) -> Iterator["Array"]:
+@contextlib.contextmanager
+def _drawing(
+    path: Path, source: "ft.Frames", detector: "ft.Detector"
+) -> Iterator[Callable[["ft.Piece"], None]]:
     paint = ft.Painter(detector.labels)
-    with ft.video_writer(path, frames.rate) as add:
-        for found, frame in zip(results, frames, strict=True):
-            add(paint(frame, found))
-            yield found
+    with ft.video_writer(path, source.rate) as add:
+
+        def draw(piece: "ft.Piece") -> None:
+            found = ft.tabulate_pieces([piece]).to_records()
+            for index in piece.frames:
+                add(paint(source.recordings[piece.recording][index], found[found.frame == index]))
+
+        yield draw

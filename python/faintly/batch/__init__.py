@@ -1,0 +1,1 @@
+"""Many recordings at once, on local cores or on a Dask cluster."""
