@@ -4,10 +4,14 @@ import sys
 
 import typer
 
+from .common import complain
+from .convert import convert
 from .demo import demo
 from .detect import detect
 from .evaluate import evaluate
+from .pages import mark, report
 from .simulate import simulate
+from .summarise import summarise
 from .train import train
 
 app = typer.Typer(
@@ -17,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (train, detect, evaluate, simulate, demo):
+for command in (mark, train, detect, report, summarise, convert, evaluate, simulate, demo):
     app.command()(command)
 
 
@@ -35,5 +39,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int = 1) -> None:
-    print("faintly: error:", *message.split(), file=sys.stderr)
+    complain(message)
     sys.exit(status)
