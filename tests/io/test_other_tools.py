@@ -15,6 +15,9 @@ from pycocotools.cocoeval import COCOeval
 
 import faintly as ft
 
+# trackpy and motmetrics call pandas in ways that it has deprecated.
+pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword", "ignore:Operation with tuple")
+
 BOX = ["x", "y", "width", "height"]
 # The first covers columns 20 to 27 and rows 10 to 17.
 BOXES = pd.DataFrame(
@@ -91,7 +94,6 @@ def test_mot_through_motmetrics(tmp_path):
     assert_allclose(ft.read_boxes(tmp_path / "gt.txt")[columns], BOXES.assign(id=[0, 1])[columns])
 
 
-@pytest.mark.filterwarnings("ignore:The inplace keyword")  # trackpy's own.
 def test_trackpy_links_our_table_and_motmetrics_scores_the_tracks(run, tmp_path):
     _, truth, found = run
     trackpy.quiet()

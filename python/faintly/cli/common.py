@@ -18,7 +18,10 @@ FramesArgument = Annotated[
     Path, typer.Argument(help="A video, a TIFF stack, a folder of images or a quoted pattern.")
 ]
 ManyFramesArgument = Annotated[
-    list[Path], typer.Argument(help="Videos, stacks, folders of images or quoted patterns.")
+    list[Path],
+    typer.Argument(
+        metavar="FRAMES...", help="Videos, stacks, folders of images or quoted patterns."
+    ),
 ]
 Threads = Annotated[int | None, typer.Option(min=1, help="By default all usable cores.")]
 Span = Annotated[
