@@ -1,5 +1,6 @@
 """Both pages, in a real browser."""
 
+import os
 import shutil
 
 import numpy as np
@@ -16,8 +17,8 @@ HOSTILE = '=</script><img src=x onerror="document.title=1">, {{7*7}}'
 
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium")
-    if path is None:
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    if path is None and "CI" not in os.environ:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)

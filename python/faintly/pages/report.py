@@ -40,7 +40,7 @@ def write_report(found: pd.DataFrame, frames: Any, path: PathLike) -> None:
         "totals": np.bincount(table.level, minlength=1)[::-1].cumsum()[::-1].tolist(),
         "counts": _greatest_counts(table, len(source), len(thresholds)).tolist(),
         "ticks": [_describe(source, index) for index in ticks],
-        "ground": {"image": _encode(ground, _MAP_SIDE), "shape": ground.shape},
+        "ground": {"image": _encode(_picture(ground), _MAP_SIDE), "shape": ground.shape},
         "points": table[["x", "y", "level"]]
         .to_numpy()[_spread(len(table), _POINTS)]
         .round(1)
@@ -85,18 +85,23 @@ def _crops(table: pd.DataFrame, source: Frames) -> list[dict[str, Any]]:
         kept = boxes[["x", "y", "width", "height", "label", "score", "level"]].round(3)
         for rank, box in zip(boxes.index, kept.to_dict("records"), strict=True):
             reach = int(np.clip(max(box["width"], box["height"]), 4, max(grey.shape)))
-            rows, columns = (
-                np.arange(round(centre) - reach, round(centre) + reach + 1).clip(0, side - 1)
-                for centre, side in zip((box["y"], box["x"]), grey.shape, strict=True)
-            )
-            image = _encode(grey[np.ix_(rows, columns)], _CROP_SIDE)
+            left, top = (round(box[axis]) - reach for axis in "xy")
+            side = 2 * reach + 1
+            inside = grey[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
+            if not inside.size:
+                raise ValueError(f"the box at x={box['x']}, y={box['y']} is outside its frame")
+            picture = Image.new("L", (side, side))
+            picture.paste(_picture(inside), (max(-left, 0), max(-top, 0)))
             crops[rank] = {str(name): value for name, value in box.items()} | place
-            crops[rank] |= {"side": len(rows), "image": image}
+            crops[rank] |= {"side": side, "image": _encode(picture, _CROP_SIDE)}
     return [crops[rank] for rank in table.index]
 
 
-def _encode(grey: Array, side: int) -> str:
-    picture = Image.fromarray(stretched(grey, np.percentile(grey, [0.2, 99.8])))
+def _picture(grey: Array) -> Image.Image:
+    return Image.fromarray(stretched(grey, np.percentile(grey, [0.2, 99.8])))
+
+
+def _encode(picture: Image.Image, side: int) -> str:
     picture.thumbnail((side, side))
     data = io.BytesIO()
     picture.save(data, "PNG")
