@@ -8,12 +8,12 @@ BUILD_INPUTS = CMakeLists.txt $(shell find cmake cpp python -type d -not -name _
 	$(shell find cmake cpp -type f)
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test lint format cpp system clean
+.PHONY: demo test lint format cpp wheel system browser clean
 
 demo: $(VENV)/.built
 	$(BIN)/faintly demo
 
-test: cpp $(VENV)/.built $(VENV)/.test
+test: cpp browser $(VENV)/.built $(VENV)/.test
 	$(BIN)/ctest --test-dir build/cpp --output-on-failure
 	$(BIN)/pytest -q
 
@@ -35,8 +35,20 @@ cpp: $(VENV)/.tools
 		-DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 	$(BIN)/cmake --build build/cpp
 
+# The wheel is built from the sdist, and carries FFTW and Highway.
+wheel: $(VENV)/.tools
+	rm -rf dist
+	$(BIN)/pip install -q auditwheel build patchelf
+	$(BIN)/python -m build --outdir dist
+	$(BIN)/auditwheel repair --wheel-dir dist dist/*-linux_*.whl
+	rm dist/*-linux_*.whl
+
 system:
 	@cmake/install-system-packages.sh
+
+# For the pages' tests. Ubuntu has no such package.
+browser: | system
+	@! grep -qsx ID=debian /etc/os-release || cmake/install-system-packages.sh chromium
 
 $(VENV)/.tools: | system
 	$(PYTHON) -m venv $(VENV)
@@ -55,4 +67,4 @@ $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(VENV)/.built
 	touch $@
 
 clean:
-	rm -rf $(VENV) build demo
+	rm -rf $(VENV) build demo dist
