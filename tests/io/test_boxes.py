@@ -37,6 +37,7 @@ def read(tmp_path, data):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace("\n", ",,\n,,,\n\n"),
         CLEAN.replace("frame,x,y", "Frame,X,Y"),
+        CLEAN + "Total,31.5,6.25,16,18,\n",
         "Survey, north field\n\n" + CLEAN,
     ],
 )
@@ -52,6 +53,7 @@ def test_files_as_people_save_them(tmp_path, data):
         ("frame,x,y\n0,1,2\n1,abc,2\n", "line 3: x is 'abc'"),
         ("frame,x,y\n0.5,1,2\n", "whole number"),
         ("frame;x;y\n1.200;1;2\n", "ambiguous"),
+        ('frame,x,y\n0,"1,030",2\n0,980,2\n', "ambiguous"),
         ("frame,x,y\n0,1,5,2,5\n", "line 2 has 5 values"),
         ("frame,x,y,reject\n0,1,2,maybe\n", "true or false"),
     ],

@@ -104,6 +104,14 @@ def test_trackpy_links_our_table_and_motmetrics_scores_the_tracks(run, tmp_path)
     assert motmetrics.metrics.create().compute(events, metrics=["mota"]).mota.item() > 0.7
 
 
+@pytest.mark.parametrize(
+    "text", ['"1","-1","21","11","8","8"', "Run 3\n\n1;-1;2,1E1;11,0;8;8;\n", "1 -1 21 11 8 8\r\n"]
+)
+def test_mot_as_spreadsheets_save_it(tmp_path, text):
+    (tmp_path / "det.txt").write_text(text)
+    assert_allclose(ft.read_boxes(tmp_path / "det.txt"), [[0, 23.5, 13.5, 8, 8]])
+
+
 def test_mot_truth_leaves_out_the_boxes_to_ignore(tmp_path):
     (tmp_path / "gt.txt").write_text("1,1,21,11,8,8,1,1,0.9\n1,2,5,5,8,8,0,7,1\n")
     assert_allclose(ft.read_boxes(tmp_path / "gt.txt")[["frame", *BOX]], [[0, 23.5, 13.5, 8, 8]])
@@ -129,8 +137,9 @@ def test_imagej_results(tmp_path, text):
     [
         ("a.json", '{"images": []}', "annotations"),
         ("a.json", '[{"image_id": 1}]', "does not name its images"),
+        ("a.json", '{"images": [], "annotations": [{"bbox": [1, null, 3, 4]}]}', "not a number"),
         ("a.txt", "0,1,2,3,4,5\n", "count from 1"),
-        ("a.txt", "1,1,2,3,4,5\n2,1,x,3,4,5\n", "line 2"),
+        ("a.txt", "1,1,2,3,4,5\n2,1,n/a,3,4,5\n", "line 2"),
         ("a.csv", "1,1,2,3,4,5\n", "no header"),
         ("a.csv", " ,BX,BY,Width,Height\n1,1.3,2.6,5.2,5.2\n", "not in pixels"),
     ],

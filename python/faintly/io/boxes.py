@@ -33,7 +33,11 @@ def read_boxes(path: PathLike, frames: Any = None, *, format: Format | None = No
         return yolo.read(path, None if frames is None else as_frames(frames))
     text = read_text(path)
     format = format or (
-        "coco" if re.match(r'\s*(\[\s*)?\{\s*"', text) else "mot" if mot.fits(path, text) else "csv"
+        "coco"
+        if re.match(r'\s*(\[\s*)?\{\s*"', text) or format_of(path) == "coco"
+        else "mot"
+        if mot.fits(path, text)
+        else "csv"
     )
     try:
         return {"coco": coco.parse, "mot": mot.parse, "csv": parse_table}[format](text)

@@ -14,7 +14,8 @@ def parse(text: str) -> pd.DataFrame:
         raise ValueError("a bare list of COCO results does not name its images")
     try:
         images = {image["id"]: image for image in document["images"]}
-        names = {each["id"]: str(each["name"]) for each in document.get("categories", [])}
+        kinds = document.get("categories", [])
+        names = {kind["id"]: str(kind["name"] or kind["id"]).strip() for kind in kinds}
         # A crowd's box is round many objects.
         marks = [mark for mark in document["annotations"] if not mark.get("iscrowd")]
         boxes = from_corners([mark["bbox"] for mark in marks])

@@ -10,7 +10,8 @@ import pandas as pd
 from .csv_writing import FORMULA_START
 
 _COUNTS = ("frame", "slice")
-_NUMBERS = (*_COUNTS, "x", "y", "bx", "by", "width", "height", "score", "probability")
+_NUMBERS = (*_COUNTS, "x", "y", "bx", "by", "width", "height", "score", "probability", "time")
+_TOTALS = {"total", "totals", "sum"}
 _TRUE = {"true", "yes", "y", "1", "1.0", "x"}
 _FALSE = {"false", "no", "n", "0", "0.0", ""}
 
@@ -31,6 +32,8 @@ def parse_table(text: str) -> pd.DataFrame:
         cells = [cell.strip() for cell in raw]
         line = start + 1 + reader.line_num
         if not any(cells) or _as_names(cells) == names:
+            continue
+        if cells[0].lower().rstrip(":") in _TOTALS and names[0] != "label":
             continue
         if any(cells[len(names) :]):
             raise ValueError(
@@ -87,13 +90,18 @@ def _convert(cells: "pd.Series[str]", name: str) -> "pd.Series":
         refuse(grouped, "which is ambiguous: write it without separators")
     plain = cells.str.replace(",", ".").str.replace("\u2212", "-")
     numbers = pd.to_numeric(plain, errors="coerce")
-    if name not in _NUMBERS:
+    clock = name == "time" and not cells.str.fullmatch(r"[-+\d.,eE\s]*").all()  # 21:30 is text.
+    if name not in _NUMBERS or clock:
         return numbers if (numbers.notna() | (cells == "")).all() else texts
     if name == "frame" and len(cells) and (cells == "").all():
         return numbers
-    refuse(pd.Series(~np.isfinite(numbers), cells.index), "not a number")
+    unknown = (cells == "") & (name == "time")
+    refuse(pd.Series(~np.isfinite(numbers), cells.index) & ~unknown, "not a number")
+    commas = cells.str.contains(",")
     if cells.str.contains(".", regex=False).any():
-        refuse(cells.str.contains(","), "but other rows have a decimal point")
+        refuse(commas, "but other rows have a decimal point")
+    if not commas.all() and cells[commas].str.fullmatch(r"[1-9],\d{3}").all():
+        refuse(commas, "which is ambiguous: write it with a decimal point or none")
     if name not in _COUNTS:
         return numbers.astype(float)
     refuse((numbers % 1 != 0) | (numbers < 0) | (numbers > 2**53), "not a whole number from 0 up")

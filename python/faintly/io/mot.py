@@ -9,30 +9,45 @@ import pandas as pd
 from .csv_writing import csv_text
 from .places import corners, from_corners, with_confidence
 
-_SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
-_NUMBER = r"[-+]?[\d.]+(e[-+]?\d+)?"
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def fits(path: Path, text: str) -> bool:
     """Any table that lost its header is numbers too, so the name or the filler must agree."""
-    cells = _SEPARATOR.split(text.lstrip().partition("\n")[0].strip())
-    numbers = len(cells) >= 6 and all(re.fullmatch(_NUMBER, cell) for cell in cells)
     named = path.suffix.lower() == ".txt"
-    return (named and not text.strip()) or (numbers and (named or cells[7:] == ["-1"] * 3))
+    for cells in map(_cells, text[:10_000].lower().splitlines()):
+        if {"x", "bx"} & set(cells):
+            return False
+        if _is_row(cells):
+            return named or cells[7:] == ["-1"] * 3
+    return named and not text.strip()
+
+
+def _cells(line: str) -> list[str]:
+    line = line.replace('"', "").strip(" \t,;")
+    if ";" in line:  # Then a comma is a decimal one.
+        line = line.replace(",", ".")
+    return re.split(r"\s*[,;]\s*|\s+", line) if line else []
+
+
+def _is_row(cells: list[str]) -> bool:
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) >= 5
 
 
 def parse(text: str) -> pd.DataFrame:
     rows: list[list[float]] = []
     for line, content in enumerate(text.splitlines(), 1):
-        if not (content := content.strip(" \t,;")):
+        cells = _cells(content)
+        if not cells or not (rows or _is_row(cells)):  # An empty line, or a title.
             continue
-        cells = _SEPARATOR.split(content)
-        sound = all(re.fullmatch(_NUMBER, cell, re.IGNORECASE) for cell in cells)
+        sound = all(map(_NUMBER.fullmatch, cells))
         if not (sound and 6 <= len(cells) <= 10 and len(cells) == len(rows[0] if rows else cells)):
             raise ValueError(f"line {line} is not a row of MOTChallenge's: {content[:80]!r}")
         rows.append([float(cell) for cell in cells])
         if rows[-1][0] < 1 or rows[-1][0] % 1:
             raise ValueError(f"line {line}: MOTChallenge's frames count from 1, not {cells[0]}")
+    if not rows and text.strip():
+        raise ValueError("it holds no rows of MOTChallenge's")
     values = np.array(rows) if rows else np.empty((0, 6))
     truth = values.shape[1] > 6 and (values[:, 1] > 0).all() and np.isin(values[:, 6], (0, 1)).all()
     if truth:  # There the seventh column is 0 for boxes to ignore.

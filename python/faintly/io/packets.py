@@ -25,12 +25,14 @@ class Packets(NamedTuple):
 def survey(container: "av.container.InputContainer") -> Packets:
     """Demuxers step over damage, and take a file that stops early for one that is over."""
     video = container.streams.video[0]
+    kind = container.format.name.split(",")[0]
     times: list[int | None] = []
     seconds, reach, broken, skipped_at = 0.0, 0, False, None
     try:
         for packet in container.demux():
             stamp = packet.dts if packet.pts is None else packet.pts
-            if stamp is not None and packet.time_base:
+            # Only AVI states the video's own length. Elsewhere the sound may outlast it.
+            if stamp is not None and packet.time_base and (kind != "avi" or packet.stream is video):
                 seconds = max(seconds, (stamp + (packet.duration or 0)) * float(packet.time_base))
             if times and skipped_at is None and (packet.pos or 0) > reach + _LONGEST_PACKET_HEADER:
                 skipped_at = len(times)
@@ -41,7 +43,6 @@ def survey(container: "av.container.InputContainer") -> Packets:
     except av.FFmpegError:
         broken = True
 
-    kind = container.format.name.split(",")[0]
     rate, tick = float(video.average_rate or 0), float(video.time_base or 0)
     stamps = sorted({time for time in times if time is not None})
     trusted = len(stamps) == len(times) > 0

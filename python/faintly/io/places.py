@@ -18,6 +18,8 @@ def corners(boxes: pd.DataFrame) -> Array:
 def from_corners(values: Any) -> pd.DataFrame:
     """The inverse of `corners`."""
     left, top, width, height = np.array(values, float).reshape(len(values), 4).T
+    if not (finite := np.isfinite(left + top + width + height)).all():
+        raise ValueError(f"box {finite.argmin() + 1} has a value that is not a number")
     x, y = left + width / 2 - 0.5, top + height / 2 - 0.5
     return pd.DataFrame({"x": x, "y": y, "width": width, "height": height})
 

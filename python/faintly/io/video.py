@@ -29,7 +29,8 @@ class Video(FileFrames):
         except OSError as error:
             raise ValueError(f"{self.path}: {error.strerror}") from error
         except av.FFmpegError as error:
-            raise ValueError(f"{self.path} is not a video or image that can be read") from error
+            problem = "is not a video, or its recording was never finished"
+            raise ValueError(f"{self.path} {problem}") from error
         if not container.streams.video or container.format.name == "tty":
             container.close()
             raise ValueError(f"{self.path} holds no video")
