@@ -22,6 +22,7 @@ from .io.boxes import read_boxes as read_boxes
 from .io.boxes import write_boxes as write_boxes
 from .io.csv_writing import box_writer as box_writer
 from .io.frames import Frames as Frames
+from .io.listing import in_natural_order as in_natural_order
 from .io.reading import read as read
 from .io.writing import format_of as format_of
 from .io.writing import video_writer as video_writer
