@@ -73,3 +73,22 @@ def test_a_stack_that_is_cut_short_is_an_error(tmp_path, options):
 def test_fits_keeps_its_values_and_row_order(tmp_path, frames):
     fits.writeto(tmp_path / "a.fits", frames)
     assert_array_equal(list(ft.read(tmp_path / "a.fits")), frames.reshape(-1, 18, 22))
+
+
+def test_an_ome_recording_in_two_files_is_read_once(tmp_path):
+    parts = "".join(
+        f'<TiffData FirstT="{2 * part}" IFD="0" PlaneCount="2">'
+        f'<UUID FileName="{part}.ome.tif">urn:uuid:{part}</UUID></TiffData>'
+        for part in range(2)
+    )
+    frames = TZCYX[:4, 0, 0]
+    for part in range(2):
+        description = (
+            '<?xml version="1.0"?><OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06" '
+            f'UUID="urn:uuid:{part}"><Image ID="Image:0"><Pixels DimensionOrder="XYCZT" '
+            'Type="uint16" SizeX="22" SizeY="18" SizeC="1" SizeZ="1" SizeT="4">'
+            f"{parts}</Pixels></Image></OME>"
+        )
+        own = frames[2 * part : 2 * part + 2]
+        tifffile.imwrite(tmp_path / f"{part}.ome.tif", own, description=description, metadata=None)
+    assert_array_equal(list(ft.read(tmp_path)), frames)

@@ -59,6 +59,8 @@ def open_frames(
     def number_or_word(text: str | None) -> Any:
         return int(text) if text and text.isdecimal() else text
 
+    # A shell sorts what a pattern matches as text.
+    paths = ft.in_natural_order([paths] if isinstance(paths, Path) else paths)
     return ft.read(
         paths, channel=number_or_word(channel), z=number_or_word(z), axes=axes, rate=rate
     )

@@ -1,5 +1,5 @@
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,7 +20,7 @@ from .common import (
     frame_span,
     open_frames,
 )
-from .outputs import Outputs
+from .outputs import INTERRUPTED, Outputs
 
 _JOURNAL = ".faintly-finished"
 
@@ -76,8 +76,12 @@ def detect(
             **{name: value for name, value in given.items() if value is not None},
         )
         stack.callback(pieces.close)
-        draw = stack.enter_context(_drawing(video, source, detector)) if video else None
+        draw = _drawing(video, source, detector, stack) if video else None
         status = outputs.write(pieces, None if several else len(source[chosen]), draw)
+        if status == INTERRUPTED and video and video.exists():
+            raise typer.Exit(
+                status
+            )  # Leaving from within drops the draft, and keeps the older video.
     raise typer.Exit(status)
 
 
@@ -89,16 +93,18 @@ def _connect(address: str) -> Any:
     return Client(address, timeout=10)
 
 
-@contextlib.contextmanager
 def _drawing(
-    path: Path, source: "ft.Frames", detector: "ft.Detector"
-) -> Iterator[Callable[["ft.Piece"], None]]:
-    paint = ft.Painter(detector.labels)
-    with ft.video_writer(path, source.rate) as add:
+    path: Path, source: "ft.Frames", detector: "ft.Detector", stack: contextlib.ExitStack
+) -> Callable[["ft.Piece"], None]:
+    """The video is begun at the first piece, so a run that reads nothing writes none."""
+    paint, add = ft.Painter(detector.labels), None
 
-        def draw(piece: "ft.Piece") -> None:
-            found = ft.tabulate_pieces([piece]).to_records()
-            for index in piece.frames:
-                add(paint(source.recordings[piece.recording][index], found[found.frame == index]))
+    def draw(piece: "ft.Piece") -> None:
+        nonlocal add
+        recording = source.recordings[piece.recording]
+        add = add or stack.enter_context(ft.video_writer(path, recording.rate))
+        found = ft.tabulate_pieces([piece]).to_records()
+        for index in piece.frames:
+            add(paint(recording[index], found[found.frame == index]))
 
-        yield draw
+    return draw

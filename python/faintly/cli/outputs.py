@@ -8,7 +8,7 @@ import faintly as ft
 
 from .common import complain, progress, say
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 class Outputs:
@@ -75,7 +75,7 @@ class Outputs:
             self._finish(interrupted)
         elif self._partial:
             self._partial.unlink(missing_ok=True)
-        return _INTERRUPTED if interrupted else int(self._errors > 0)
+        return INTERRUPTED if interrupted else int(self._errors > 0)
 
     def _count(self, piece: "ft.Piece") -> None:
         self._rows += len(piece.found["frame"])

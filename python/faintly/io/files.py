@@ -62,5 +62,9 @@ class FileFrames(Frames):
         self.name = name
         self.reading = reading
 
+    def continuations(self) -> set[Path]:
+        """Other files that hold some of these frames."""
+        return set()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.paths[0], self.name, self.reading)

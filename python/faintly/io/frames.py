@@ -48,7 +48,7 @@ class Frames(Sequence[Array]):
         return self.name
 
     def reopened(self) -> Self:
-        """The same frames, with any file that they hold open closing when they are dropped."""
+        """The same frames, with what they keep of their file let go when they are dropped."""
         return self
 
     def time_of(self, index: int) -> float:

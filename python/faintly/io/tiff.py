@@ -1,8 +1,8 @@
 """TIFF stacks, with ImageJ's and OME's hyperstacks."""
 
+import contextlib
 import struct
 import threading
-import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -34,9 +34,24 @@ class TiffStack(Stack):
 
     @cached_property
     def _file(self) -> tifffile.TiffFile:
-        file = tifffile.TiffFile(self.paths[0])
-        weakref.finalize(self, file.close)
+        with tifffile.TiffFile(self.paths[0]) as file:
+            # What takes reading is read now, and kept.
+            _ = file.series, file.ome_metadata, file.imagej_metadata
         return file
+
+    @contextlib.contextmanager
+    def _opened(self, file: tifffile.TiffFile) -> Iterator[tifffile.FileHandle]:
+        """No file stays open, since a survey may have thousands, and a fork would share them."""
+        with self._lock, contextlib.closing(file.filehandle) as handle:
+            handle.open()
+            yield handle
+
+    def continuations(self) -> set[Path]:
+        if ".ome" not in self.path.suffixes:
+            return set()
+        series = self._series[0]
+        pages = series.pages if series.is_multifile else []
+        return {self.paths[0].with_name(page.parent.filename) for page in pages if page}
 
     @cached_property
     def _series(self) -> list[tifffile.TiffPageSeries]:
@@ -79,18 +94,24 @@ class TiffStack(Stack):
         plane = int(np.ravel_multi_index(position, series.shape[:depth])) if depth else 0
         index, within = divmod(plane, page.size // int(np.prod(series.shape[depth:])))
         try:
-            with self._lock:
-                if series.dataoffset is None:
-                    pixels = series.asarray(key=index)
-                else:
-                    # ImageJ describes only the first page of a large stack.
-                    self._file.filehandle.seek(series.dataoffset + index * page.nbytes)
-                    dtype = self._file.byteorder + np.dtype(series.dtype).char
-                    pixels = self._file.filehandle.read_array(dtype, page.size)
+            pixels = self._read_page(series, index)
             chosen: Array = pixels.reshape(-1, *series.shape[depth:])[within]
         except _DAMAGE as error:
             raise ValueError(f"{self.path} is damaged at page {index}: {error}") from error
         return chosen.astype(chosen.dtype.newbyteorder("="), copy=False)
+
+    def _read_page(self, series: tifffile.TiffPageSeries, index: int) -> Array:
+        with self._opened(self._file) as handle:
+            if not series.is_multifile and series.dataoffset is not None:
+                # ImageJ describes only the first page of a large stack.
+                handle.seek(series.dataoffset + index * series.keyframe.nbytes)
+                dtype = self._file.byteorder + np.dtype(series.dtype).char
+                return handle.read_array(dtype, series.keyframe.size)
+            page = series[index]
+        if page is None:
+            raise ValueError("it is missing")
+        with self._opened(page.parent):
+            return page.asarray()
 
     def _iterate(self, indices: range) -> Iterator[Array]:
         yield from super()._iterate(indices)
@@ -99,8 +120,8 @@ class TiffStack(Stack):
 
     def _is_cut_short(self) -> bool:
         """Whether pages are promised that are not there. tifffile only logs that."""
-        with self._lock:
-            pages, handle, layout = self._file.pages, self._file.filehandle, self._file.tiff
+        with self._opened(self._file) as handle:
+            pages, layout = self._file.pages, self._file.tiff
             promised = (self._file.imagej_metadata or {}).get("images", 0)
             if promised and self._series[0].size >= promised * self._series[0].keyframe.size:
                 return False
