@@ -1,0 +1,88 @@
+#include "outline/sweep.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "image/threads.hpp"
+#include "outline/stroke_kernels.hpp"
+
+namespace faintly::outline {
+namespace {
+
+constexpr float unit = 1.0F / 512;    // Of the 16-bit scores.
+constexpr float noise_spread = 0.2F;  // White noise gives this. Less means that little is there.
+constexpr int wanted_samples = 20000;
+
+int offset_of(const Sketch& sketch) {
+  return static_cast<int>(sketch.strokes.size()) * StrokePlanes::middle;
+}
+
+}  // namespace
+
+Sweep::Sweep(std::span<const Figure> figures, int threads)
+    : figures_(figures),
+      threads_(threads),
+      spreads_(figures.size()),
+      gains_(figures.size()),
+      scratch_(threads) {
+  for (const Figure& figure : figures) {
+    for (const Stroke& stroke : figure.sketch.strokes) {
+      reach_ = std::max({reach_, std::abs(stroke.x), std::abs(stroke.y)});
+    }
+  }
+}
+
+/// Each row of `sums` gets eight strokes.
+void Sweep::add_strokes(const Sketch& sketch, int y, int columns, Grid<std::uint8_t>& sums) const {
+  sums.resize(static_cast<int>(sketch.strokes.size()) / 8, columns);
+  for (int group = 0; group < sums.rows(); ++group) {
+    EightRows rows;
+    for (int k = 0; k < 8; ++k) rows[k] = planes_.row(sketch.strokes[8 * group + k], y);
+    add_eight(rows, sums.row(group), columns);
+  }
+}
+
+void Sweep::measure_spreads(int rows, int columns) {
+  // An odd step keeps clear of the blocks of compressed video.
+  const int step = std::min(rows * columns / wanted_samples, rows / 16) | 1;
+  constexpr int batch = 16;
+  const auto count = static_cast<int>(figures_.size());
+  parallel_for(threads_, ceil_div(count, batch), [&](int task, int worker) {
+    const int first = task * batch, end = std::min(first + batch, count);
+    std::array<Energy, batch> energies{};
+    for (int y = step / 2; y < rows; y += step) {
+      for (int index = first; index < end; ++index) {
+        const Sketch& sketch = figures_[index].sketch;
+        add_strokes(sketch, y, columns, scratch_[worker].sums);
+        add_energy(scratch_[worker].sums, offset_of(sketch), energies[index - first]);
+      }
+    }
+    for (int index = first; index < end; ++index) {
+      const auto [squares, samples] = energies[index - first];
+      const float gain = figures_[index].sketch.gain;
+      spreads_[index] = std::max(gain * std::sqrt(squares / std::max(samples, 1.0F)), noise_spread);
+      gains_[index] = std::max(static_cast<int>(std::lround(gain / spreads_[index] / unit)), 1);
+    }
+  });
+}
+
+void Sweep::run(const Field& field, PlaneView scores, View<std::uint16_t> best) {
+  planes_.compute(field, reach_, threads_);
+  measure_spreads(scores.rows, scores.columns);
+  parallel_for(threads_, ceil_div(scores.rows, band_rows), [&](int band, int worker) {
+    auto& [sums, lead] = scratch_[worker];
+    for (int y = band * band_rows; y < std::min((band + 1) * band_rows, scores.rows); ++y) {
+      lead.assign(scores.columns, std::numeric_limits<std::int16_t>::min());
+      for (int index = 0; index < std::ssize(figures_); ++index) {
+        const Sketch& sketch = figures_[index].sketch;
+        add_strokes(sketch, y, scores.columns, sums);
+        challenge(sums, offset_of(sketch), gains_[index], index, {lead.data(), best.row(y)});
+      }
+      widen(lead.data(), unit, scores.row(y), scores.columns);
+    }
+  });
+}
+
+}  // namespace faintly::outline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "outline/figure.hpp"
+#include "outline/strokes.hpp"
+
+namespace faintly::outline {
+
+/// Scores every figure's sketch at every pixel, and keeps the best. A score is D over the figure's
+/// spread in that frame, without which a shape of straight lines would fire along every road.
+class Sweep {
+ public:
+  /// The figures must outlive it.
+  Sweep(std::span<const Figure> figures, int threads);
+
+  void run(const Field& field, PlaneView scores, View<std::uint16_t> best);
+
+  /// The root mean square of each figure's D in the last frame, where that is not flat.
+  [[nodiscard]] std::span<const float> spreads() const { return spreads_; }
+
+ private:
+  struct Scratch {
+    Grid<std::uint8_t> sums;
+    std::vector<std::int16_t> lead;
+  };
+
+  void add_strokes(const Sketch& sketch, int y, int columns, Grid<std::uint8_t>& sums) const;
+  void measure_spreads(int rows, int columns);
+
+  std::span<const Figure> figures_;
+  int threads_;
+  int reach_ = 0;
+  StrokePlanes planes_;
+  std::vector<float> spreads_;
+  std::vector<int> gains_;
+  std::vector<Scratch> scratch_;
+};
+
+}  // namespace faintly::outline
