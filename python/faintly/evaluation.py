@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ._arrays import Array, Doubles
 from .matching import match
+
+_FALSE_ALARM_COST = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +29,27 @@ class Evaluation:
     """The area under precision against recall, with no interpolation."""
     position_error: float
     """The hits' root mean square distance from the truth, in pixels."""
+    recognition: float
+    """The share of the objects that were found and rightly named. NaN with no label in common."""
+    conditional_recognition: float
+    """The share that were rightly named, of the objects that were found under any name."""
+    cost: float
+    """Misses plus half the false alarms, per frame."""
     curve: pd.DataFrame = field(repr=False)
-    """precision, recall, f1 and false_alarms_per_frame with each score as the threshold."""
+    """The counts and rates, with each score as the threshold. It holds the ROC curve, which is
+    recall against false_alarms_per_frame."""
+
+    def least_cost(self, false_alarm_cost: float = _FALSE_ALARM_COST) -> "pd.Series[float]":
+        """The row of `curve` that costs least, if a miss costs 1.
+
+        Its score is infinite if keeping nothing is cheapest.
+        """
+        if not 0 <= false_alarm_cost < np.inf:
+            raise ValueError(f"a false alarm's cost must be 0 or more, not {false_alarm_cost}")
+        nothing = _measures(_Tally(*np.zeros((5, 1))), self.hits + self.misses, self.frames)
+        rows = pd.concat([pd.DataFrame({"score": np.inf, **nothing}), self.curve])
+        costs = (rows.misses + false_alarm_cost * rows.false_alarms) / max(self.frames, 1)
+        return rows.assign(cost=costs).iloc[int(costs.argmin())].rename(None)
 
     def recall_at(self, false_alarms_per_frame: float) -> float:
         """The best recall of a threshold with no more false alarms than this."""
@@ -40,6 +62,11 @@ class Evaluation:
         return float(np.min(enough.to_numpy(), initial=np.inf))
 
     def __str__(self) -> str:
+        best = self.least_cost()
+        recognition = [
+            f"recognition             {self.recognition:.3f}",
+            f"  of those found        {self.conditional_recognition:.3f}",
+        ]
         return "\n".join(
             [
                 f"frames                  {self.frames}",
@@ -52,6 +79,9 @@ class Evaluation:
                 f"false alarms per frame  {self.false_alarms_per_frame:.3f}",
                 f"average precision       {self.average_precision:.3f}",
                 f"position error (RMS)    {self.position_error:.2f} px",
+                *([] if np.isnan(self.recognition) else recognition),
+                f"cost per frame          {self.cost:.3f}",
+                f"  least                 {best.cost:.3f}, from a score of {best.score:.3g}",
             ]
         )
 
@@ -74,6 +104,7 @@ def evaluate(
         frames: The frame numbers, or names of stills, to score. By default all from the first to
             the last that either table names.
         match_labels: A hit needs the object's label, if the tables have any label in common.
+            If not, a wrong name lowers only the recognition, as in Liu and Haralick's measures.
     """
     found, truth = pd.DataFrame(found), pd.DataFrame(truth)
     if "reject" in truth:
@@ -90,12 +121,21 @@ def evaluate(
     scores = found["score"].to_numpy(float) if "score" in found else np.zeros(len(found))
     order = np.argsort(-scores, kind="stable")
     found, scores = found.iloc[order], scores[order]
+    radii = _radii(truth, radius)
+    partners = match(found, truth, keys, radii)
+    located, named = partners >= 0, np.full(len(found), np.nan)
     labelled = "label" in found and "label" in truth
-    if match_labels and labelled and set(found.label.astype(str)) & set(truth.label.astype(str)):
+    if labelled and set(found.label.astype(str)) & set(truth.label.astype(str)):
         found, truth = found.astype({"label": str}), truth.astype({"label": str})
-        keys = [*keys, "label"]
-    partners = match(found, truth, keys, _radii(truth, radius))
-    return _summarise(found, truth, partners, scores, count)
+        named = located & (found.label.to_numpy() == truth.label.to_numpy()[partners])
+        if match_labels:
+            partners = match(found, truth, [*keys, "label"], radii)
+    hit = partners >= 0
+    squares = np.zeros(len(found))
+    ours, theirs = (table[["x", "y"]].to_numpy(float) for table in (found, truth))
+    squares[hit] = np.sum((ours[hit] - theirs[partners[hit]]) ** 2, axis=1)
+    tally = _Tally(np.ones(len(found)), hit, squares, located, named)
+    return _summarise(tally, scores, len(truth), count)
 
 
 def _frame_keys(found: pd.DataFrame, truth: pd.DataFrame) -> list[str]:
@@ -140,35 +180,43 @@ def _radii(truth: pd.DataFrame, radius: float | None) -> Doubles:
     return np.full(len(truth), float(radius))
 
 
-def _summarise(
-    found: pd.DataFrame, truth: pd.DataFrame, partners: Array, scores: Doubles, frames: int
-) -> Evaluation:
-    hit = partners >= 0
+class _Tally(NamedTuple):
+    """What detections add up to."""
+
+    kept: Array
+    hits: Array
+    squared_errors: Array
+    located: Array
+    named: Array
+
+
+def _summarise(each: _Tally, scores: Doubles, objects: int, frames: int) -> Evaluation:
     # Equal scores pass a threshold together.
-    kept = np.flatnonzero(np.diff(scores, append=np.nan) != 0) + 1
-    hits = np.cumsum(hit)[kept - 1]
-    curve = pd.DataFrame({"score": scores[kept - 1], **_rates(hits, kept, len(truth), frames)})
-    total = int(hit.sum())
-    rates = _rates(np.array(total), np.array(len(found)), len(truth), frames)
-    errors = (
-        found[["x", "y"]].to_numpy(float)[hit] - truth[["x", "y"]].to_numpy(float)[partners[hit]]
-    )
+    ends = np.flatnonzero(np.diff(scores, append=np.nan) != 0)
+    running = _Tally(*(np.cumsum(values)[ends] for values in each))
+    curve = pd.DataFrame({"score": scores[ends], **_measures(running, objects, frames)})
+    overall = _measures(_Tally(*map(np.sum, each)), objects, frames)
     return Evaluation(
         frames=frames,
-        hits=total,
-        misses=len(truth) - total,
-        false_alarms=len(found) - total,
         average_precision=float(np.sum(np.diff(curve.recall, prepend=0) * curve.precision)),
-        position_error=float(np.sqrt(np.sum(errors**2) / total)) if total else np.nan,
         curve=curve,
-        **{name: float(rate) for name, rate in rates.items()},
+        **{name: value.item() for name, value in overall.items()},
     )
 
 
-def _rates(hits: Array, kept: Array, objects: int, frames: int) -> dict[str, Array]:
-    return {
-        "precision": hits / np.maximum(kept, 1),
-        "recall": hits / max(objects, 1),
-        "f1": 2 * hits / np.maximum(kept + objects, 1),
-        "false_alarms_per_frame": (kept - hits) / max(frames, 1),
-    }
+def _measures(tally: _Tally, objects: int, frames: int) -> dict[str, Array]:
+    kept, hits = tally.kept.astype(int), tally.hits.astype(int)
+    with np.errstate(invalid="ignore"):
+        return {
+            "hits": hits,
+            "misses": objects - hits,
+            "false_alarms": kept - hits,
+            "precision": hits / np.maximum(kept, 1),
+            "recall": hits / max(objects, 1),
+            "f1": 2 * hits / np.maximum(kept + objects, 1),
+            "false_alarms_per_frame": (kept - hits) / max(frames, 1),
+            "position_error": np.sqrt(tally.squared_errors / hits),
+            "recognition": tally.named / max(objects, 1),
+            "conditional_recognition": tally.named / tally.located,
+            "cost": (objects - hits + _FALSE_ALARM_COST * (kept - hits)) / max(frames, 1),
+        }

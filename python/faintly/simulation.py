@@ -1,7 +1,8 @@
-"""Seeded videos of faint objects, with their truth."""
+"""Seeded videos of faint objects and scenes of silhouettes, with their truth."""
 
+import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,9 @@ from scipy import fft, ndimage, special
 
 from ._arrays import Doubles, Floats, as_grey, as_real, as_whole
 from .correlation import correlate
+from .io.reading import FrameSource, as_frames
+from .outline import scenes
+from .outline.shapes import Shapes, polygons
 
 _LEVEL = 1000.0
 _CONTRAST = 20.0
@@ -27,47 +31,97 @@ class Simulation(NamedTuple):
 
 def simulate(
     frames: int = 80,
-    shape: tuple[int, int] = (128, 128),
+    shape: tuple[int, int] | None = None,
     *,
-    objects: int = 4,
+    objects: int | None = None,
     snr: ArrayLike = 12.0,
-    size: float = 10.0,
+    size: float | None = None,
     speed: float = 3.0,
     clutter: float = 0.05,
-    background: ArrayLike | None = None,
+    background: FrameSource | None = None,
+    outlines: Shapes | None = None,
+    style: Literal["paper", "camera", "video"] = "paper",
+    contrast: float = 30.0,
+    noise: float = 10.0,
     seed: int = 0,
 ) -> Simulation:
     """A video of warm objects of two shapes that turn, enter, leave and hide, in white noise.
 
+    With `outlines`, Liu and Haralick's scenes instead: silhouettes whose insides are patches, each
+    brighter or darker than the ground. `contrast` and `noise` then replace `snr` and `clutter`.
+
     Args:
         frames: How many.
-        shape: Rows and columns.
-        objects: The most that are in view at once.
+        shape: Rows and columns. By default 128x128, or with outlines the background's or 400x512.
+        objects: The most that are in view at once. By default 4, or in a still 10 to 15.
         snr: A matched filter's response to an object over the noise's deviation, in dB. One
             value, or one per frame. It changes the noise and nothing else.
-        size: About the objects' width, in pixels.
+        size: About the objects' width in pixels, by default 10. For outlines, see `from_outlines`.
         speed: The fastest, in pixels per frame. The slowest move at a third of it.
         clutter: The deviation of that filter's response to the background, over that to an object.
         background: An image, from whose middle `shape` is cut. By default a random landscape.
+            Stills take several in turn.
+        outlines: The shapes, as for `from_outlines`.
+        style: "paper" makes stills with hard edges and noise on the objects alone. "camera" blurs
+            the objects and puts noise on all. "video" does so too, and moves them.
+        contrast: The patches' mean, in the background's grey levels.
+        noise: Its deviation, in the same.
         seed: The same seed gives the same video.
     """
+    grounds = [] if background is None else as_frames(background)
+    if shape is None and outlines is not None:
+        shape = as_grey(grounds[0]).shape if len(grounds) else (400, 512)
+    rows, columns = shape = _as_shape(shape or (128, 128), frames)
+    if not (
+        0 <= (objects or 0) <= rows * columns and 0 <= speed < np.inf and 0 <= clutter < np.inf
+    ):
+        raise ValueError("objects, speed and clutter must be finite, and 0 or more")
+    random = np.random.default_rng(seed)
+    middles = [_middle(image, shape) for image in itertools.islice(grounds, frames)]
+    if outlines is None:
+        count, width = 4 if objects is None else objects, 10.0 if size is None else size
+        return _blobs(frames, shape, count, snr, width, speed, clutter, middles, random)
+    stage = scenes.Stage(polygons(outlines, size), style, contrast, noise, random)
+    middles = middles or [128 + 15 * _landscape(shape, random)]
+    if style != "video":
+        return Simulation(*stage.stills(middles, frames, objects))
+    paths = [
+        _path(frames, shape, speed, 0, random) for _ in range(4 if objects is None else objects)
+    ]
+    return Simulation(*stage.video(middles[0], frames, paths))
+
+
+def _as_shape(shape: tuple[int, ...], frames: int) -> tuple[int, int]:
     rows, columns = (as_whole(side, "shape") for side in shape)
-    if as_whole(frames, "frames") < 1 or frames * rows * columns > _MOST_VALUES:
-        raise ValueError(f"there must be at least one frame, and at most {_MOST_VALUES} pixels")
+    if min(as_whole(frames, "frames"), rows, columns) < 1 or frames * rows * columns > _MOST_VALUES:
+        raise ValueError(f"there must be at least one frame, and from 1 to {_MOST_VALUES} pixels")
+    return rows, columns
+
+
+def _blobs(
+    frames: int,
+    shape: tuple[int, int],
+    objects: int,
+    snr: ArrayLike,
+    size: float,
+    speed: float,
+    clutter: float,
+    grounds: list[Doubles],
+    random: np.random.Generator,
+) -> Simulation:
+    rows, columns = shape
     if not 2 <= size <= min(shape) / 3:
         raise ValueError(f"size must be from 2 to a third of the frame's {columns}x{rows}")
-    if not (0 <= objects <= rows * columns and 0 <= speed < np.inf and 0 <= clutter < np.inf):
-        raise ValueError("objects, speed and clutter must be finite, and 0 or more")
     decibels = as_real(snr, "snr", (0, 1))
     if decibels.size not in (1, frames) or not (decibels > -200).all():
         raise ValueError(f"snr must be one number, or one for each of the {frames} frames")
 
-    scene_random, path_random, noise_random = np.random.default_rng(seed).spawn(3)
+    scene_random, path_random, noise_random = random.spawn(3)
     side = 2 * round(size) + 1
     chips = [_CONTRAST * _cover((side, side), side // 2, side // 2, size, kind) for kind in (0, 1)]
     matched = np.mean(chips, axis=0) - np.mean(chips)
     response = float(np.linalg.norm(matched))
-    ground = _landscape(shape, scene_random) if background is None else _middle(background, shape)
+    ground = grounds[0] if grounds else _landscape(shape, scene_random)
     ground = ground - ground.mean()
     ground *= clutter * response / (float(correlate(ground, matched / response).std()) or 1)
     # Objects are opaque, and stand out from the ground that is round them.

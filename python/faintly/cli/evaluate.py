@@ -5,7 +5,7 @@ import typer
 
 import faintly as ft
 
-from .common import frame_span
+from .common import check_outputs, frame_span
 
 
 def evaluate(
@@ -17,8 +17,15 @@ def evaluate(
     span: Annotated[
         str | None, typer.Option("--frames", metavar="START:STOP", help="Only these frames.")
     ] = None,
+    any_label: Annotated[
+        bool, typer.Option("--any-label", help="A hit need not have its object's label.")
+    ] = False,
+    curve: Annotated[
+        Path | None, typer.Option(help="Write the measures at every threshold, as CSV.")
+    ] = None,
 ) -> None:
     """Score detections against the truth."""
+    check_outputs([curve], [found, truth])
     tables = ft.read_boxes(found), ft.read_boxes(truth)
     frames = None
     if span is not None:
@@ -27,4 +34,7 @@ def evaluate(
         chosen = frame_span(span)
         last = max(table.frame.to_numpy().max(initial=0) for table in tables)
         frames = range(chosen.start, last + 1 if chosen.stop is None else chosen.stop)
-    print(ft.evaluate(*tables, radius, frames=frames))
+    result = ft.evaluate(*tables, radius, frames=frames, match_labels=not any_label)
+    if curve is not None:
+        result.curve.to_csv(curve, index=False)
+    print(result)

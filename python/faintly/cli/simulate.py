@@ -20,12 +20,18 @@ def simulate(
     size: Annotated[float | None, typer.Option(help="The objects' width in pixels.")] = None,
     speed: Annotated[float | None, typer.Option(help="Pixels per frame, at most.")] = None,
     clutter: Annotated[float | None, typer.Option(help="Background over object.")] = None,
-    background: Annotated[Path | None, typer.Option(help="An image to use as ground.")] = None,
+    background: Annotated[Path | None, typer.Option(help="An image, or a folder of them.")] = None,
+    outlines: Annotated[
+        Path | None, typer.Option(help="Plant these silhouettes: a file or a folder.")
+    ] = None,
+    style: Annotated[str | None, typer.Option(help="For outlines: paper, camera or video.")] = None,
+    contrast: Annotated[float | None, typer.Option(help="For outlines, in grey levels.")] = None,
+    noise: Annotated[float | None, typer.Option(help="For outlines, in grey levels.")] = None,
     seed: Annotated[int | None, typer.Option(min=0)] = None,
 ) -> None:
-    """Make a noisy video of moving objects, with its truth."""
+    """Make a noisy video of moving objects, or scenes of silhouettes, with the truth."""
     truth = truth or output.with_suffix(".csv")
-    check_outputs([output, truth], [background])
+    check_outputs([output, truth], [background, outlines])
     given: dict[str, Any] = {
         "frames": frames,
         "shape": shape,
@@ -34,7 +40,11 @@ def simulate(
         "size": size,
         "speed": speed,
         "clutter": clutter,
-        "background": None if background is None else ft.read(background)[0],
+        "background": background,
+        "outlines": outlines,
+        "style": style,
+        "contrast": contrast,
+        "noise": noise,
         "seed": seed,
     }
     simulation = ft.simulate(**{name: value for name, value in given.items() if value is not None})
