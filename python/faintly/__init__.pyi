@@ -1,4 +1,5 @@
 from . import design as design
+from . import outline as outline
 from . import plot as plot
 from .accumulation import Accumulator as Accumulator
 from .accumulation import Motion as Motion
@@ -27,6 +28,7 @@ from .io.reading import read as read
 from .io.writing import format_of as format_of
 from .io.writing import video_writer as video_writer
 from .io.writing import write_stack as write_stack
+from .outline.recipe import from_outlines as from_outlines
 from .pages.marking import write_marking_page as write_marking_page
 from .pages.report import write_report as write_report
 from .peak_finding import peaks as peaks
