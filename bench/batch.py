@@ -1,6 +1,7 @@
 """Two workers against one, and the start-up against NumPy's. Run it on an idle machine."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,15 @@ def start_up(repeats):
         print(f"| `{name}` | {1000 * seconds:.0f} | {seconds / times[0]:.2f} |")
 
 
+def on_cores(cores):
+    """Holds this thread, and those that it starts, to some cores.
+
+    Otherwise a lone worker would decode on a second core, and be more than one worker.
+    """
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, cores)
+
+
 def write_video(path, clip, length):
     with ft.video_writer(path, 30) as add:
         for index in range(length):
@@ -54,11 +64,20 @@ def workers(folder, length, repeats):
     for index in range(1, 8):
         (folder / f"short{index}.mp4").hardlink_to(folder / "short0.mp4")
 
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else [0, 1]
+
     def search(pattern, **options):
-        return lambda: ft.detect_many(detector, folder / pattern, **options)
+        def run():
+            on_cores(cores[: options.get("threads")])
+            ft.detect_many(detector, folder / pattern, **options)
+
+        return run
 
     print("| 320x240 H.264 | One worker, frames/s | Two | Gain |\n|---|---|---|---|")
     with cluster(1) as small, cluster(2) as large, Client(small) as one, Client(large) as two:
+        for client in (one, two):
+            for worker, core in zip(client.nthreads(), cores, strict=False):
+                client.run(on_cores, [core], workers=[worker])
         rows = {
             "Dask, 8 videos": [search("short*", client=each) for each in (one, two)],
             f"Dask, one video of {length} frames": [
@@ -73,7 +92,7 @@ def workers(folder, length, repeats):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=12000)
+    parser.add_argument("--frames", type=int, default=8000)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     print(machine(), end="\n\n")
