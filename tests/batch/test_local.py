@@ -6,6 +6,7 @@ import time
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
+from PIL import Image
 from user import FAINTLY, as_bytes, cut_short, run, succeed, write_video
 
 import faintly as ft
@@ -36,6 +37,16 @@ def test_bad_files_are_named_and_the_rest_is_searched(folder):
     last = ft.read_boxes(folder / "found.csv").groupby("file").frame.max()
     assert last["n1.mkv"] == last["n10.mkv"] == 39
     assert f"n2.mkv is cut short at frame {last['n2.mkv'] + 1}" in result.stderr
+
+
+def test_a_bad_image_costs_only_its_own_frame(tmp_path, detector):
+    for index, frame in enumerate(as_bytes(ft.simulate(12, snr=24).frames)):
+        Image.fromarray(frame).save(tmp_path / f"{index}.png")
+    cut_short(tmp_path / "5.png", 0.5)
+    found, (error,) = ft.detect_many(detector, tmp_path, top=1)
+    assert "5.png cannot be read" in error
+    assert list(found.frame) == [index for index in range(12) if index != 5]
+    assert list(found.file) == [f"{index}.png" for index in found.frame]
 
 
 def test_a_rerun_skips_only_what_is_finished_and_unchanged(folder):

@@ -57,7 +57,9 @@ def run_on_cluster(
                 try:
                     ready[index] = task.result()
                 except KilledWorker:
-                    ready[index] = [stretch.failed("every worker that tried it died")]
+                    ready[index] = [
+                        stretch.failed("every worker that tried it died", stretch.start)
+                    ]
                 record(entry, ready[index])
             yield from ready.pop(turn)
     finally:

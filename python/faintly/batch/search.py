@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..detector import Detector
-from ..io.frames import PathLike
+from ..io.frames import Frames, PathLike
 from ..io.reading import as_frames
 from ..results import as_table, origins
 from .cluster import cut, run_on_cluster
@@ -21,7 +21,7 @@ class Survey(NamedTuple):
     found: "pd.DataFrame"
     """As `Detector.detect` gives it, with what was found in a damaged file before the damage."""
     errors: list[str]
-    """For each recording that could not be searched to its end, its name and why."""
+    """For each file that could not be searched to its end, its name and why."""
 
 
 def detect_many(detector: Detector, frames: Any, **options: Any) -> Survey:
@@ -77,16 +77,16 @@ def search(
     book = None if journal is None else Journal(journal, job)
     work = [(each, book.entry(each) if book else None) for each in stretches]
     if client is None:
-        return _up_to_errors(run_locally(job, work, threads))
-    return _up_to_errors(run_on_cluster(client, job, work, threads))
+        return _up_to_errors(run_locally(job, work, threads), source)
+    return _up_to_errors(run_on_cluster(client, job, work, threads), source)
 
 
-def _up_to_errors(pieces: Generator[Piece]) -> Generator[Piece]:
-    """Drops the stretches after a recording's damage, which one process would never reach."""
+def _up_to_errors(pieces: Generator[Piece], source: Frames) -> Generator[Piece]:
+    """Drops the stretches after a video's damage, which one process would never reach."""
     failed = None
     with contextlib.closing(pieces):
         for piece in pieces:
             if piece.recording != failed:
                 yield piece
-            if piece.error:
+            if piece.error and not source.recordings[piece.recording].has_several_files:
                 failed = piece.recording

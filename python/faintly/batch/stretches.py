@@ -1,5 +1,6 @@
 """The unit of work: a stretch of one recording."""
 
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -25,7 +26,7 @@ class Piece:
     found: dict[str, Array] = field(default_factory=dict)
     """The table's columns. There are none if there are no frames."""
     error: str | None = None
-    """Why the search of this recording stopped after these frames."""
+    """Why the next frame could not be searched. It ends a video, but not a series of images."""
     remembered: bool = False
     """It comes from an earlier run."""
 
@@ -40,13 +41,15 @@ class Stretch:
     """So many frames before the start are searched too, to fill the detector's memory."""
     trail: int = 0
 
-    def failed(self, reason: object, frame: int | None = None) -> Piece:
-        frame = self.start if frame is None else frame
-        message = str(reason)
-        if self.source.name not in message:
-            message = f"{self.source.name}: {message}"
-        if frame and f"frame {frame}" not in message:
-            message += f" (stopped at frame {frame})"
+    def failed(self, reason: object, frame: int) -> Piece:
+        # The detector counts from where it began, which may be midway.
+        message = re.sub(r"^frame \d+:", f"frame {frame}:", str(reason))
+        series = self.source.has_several_files and frame < len(self.source)
+        name = self.source.file_of(frame) if series else self.source.name
+        if name not in message:
+            message = f"{name}: {message}"
+        if frame > self.start and f"frame {frame}" not in message:
+            message += f" (at frame {frame})"
         return Piece(self.recording, range(frame, frame), error=message)
 
 
@@ -59,42 +62,52 @@ class Job:
     origins: list[str]
 
     def search(self, stretch: Stretch, threads: int) -> Iterator[Piece]:
-        """Yields what it has found a few times a second. An error ends it, as a last piece."""
+        """Yields what it has found a few times a second, and each error as a piece of its own."""
         source = stretch.source.reopened()
         results: list[tuple[int, Array]] = []
-        due, done, problem = 0.0, stretch.start, None
+        due = 0.0
 
         def take() -> Piece:
-            frames = range(done - len(results), done)
+            frames = range(results[0][0], results[-1][0] + 1)
             piece = Piece(stretch.recording, frames, gather(results, source, self.origins))
             results.clear()
             return piece
 
-        try:
-            for index, found in self._detect(source, stretch, threads):
-                results.append((index, found))
-                done = index + 1
-                if time.monotonic() > due:
+        for index, outcome in self._detect(source, stretch, threads):
+            if isinstance(outcome, Exception):
+                if results:
                     yield take()
-                    due = time.monotonic() + _SECONDS_PER_PIECE
-        except (ValueError, OSError) as error:
-            problem = stretch.failed(error, done)
+                yield stretch.failed(outcome, index)
+                continue
+            outcome["frame"] = index
+            results.append((index, outcome))
+            if time.monotonic() > due:
+                yield take()
+                due = time.monotonic() + _SECONDS_PER_PIECE
         if results:
             yield take()
-        if problem:
-            yield problem
 
     def _detect(
         self, source: Frames, stretch: Stretch, threads: int
-    ) -> Iterator[tuple[int, Array]]:
-        first = stretch.start - stretch.lead
-        if stretch.start and stretch.start >= len(source):
-            raise ValueError(f"the range takes none of the {len(source)} frames")
-        frames = source[first : None if stretch.stop is None else stretch.stop + stretch.trail]
-        results = self.detector.detect_lazily(frames, threads=threads, **self.options)
-        for index, found in enumerate(results, first):
-            if index >= stretch.start:
-                found["frame"] = index
-                yield index, found
-            if stretch.trail and index + 1 == stretch.stop:
+    ) -> Iterator[tuple[int, Array | Exception]]:
+        """An error ends a video. In a series of images, the search starts afresh after it."""
+        index = stretch.start - stretch.lead
+        end = None if stretch.stop is None else stretch.stop + stretch.trail
+        while True:
+            try:
+                if stretch.start and stretch.start >= len(source):
+                    raise ValueError(f"the range takes none of the {len(source)} frames")
+                options = {**self.options, "threads": threads}
+                for found in self.detector.detect_lazily(source[index:end], **options):
+                    if index >= stretch.start:
+                        yield index, found
+                    index += 1
+                    if stretch.trail and index == stretch.stop:
+                        break
+                return
+            except (ValueError, OSError) as error:
+                if index >= stretch.start or not source.has_several_files:
+                    yield max(index, stretch.start), error
+            index += 1
+            if not source.has_several_files or index >= len(source[: stretch.stop]):
                 return

@@ -60,5 +60,5 @@ class ImageSeries(Frames):
     def _read(self, index: int) -> Array:
         file = self._files[index].reopened()
         if len(file) != 1:
-            raise ValueError(f"{file.path} holds {len(file)} frames, but the first file holds one")
+            raise ValueError(f"{file.path} holds {len(file)} frames, but the other files hold one")
         return file[0]

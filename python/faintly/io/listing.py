@@ -94,11 +94,12 @@ def _without_continuations(files: list[FileFrames]) -> list[FileFrames]:
 
 
 def _hold_one_frame(stacks: list[FileFrames]) -> bool:
-    """Judges by the first that opens. Those that do not are named when their turn comes."""
-    for stack in stacks:
+    """Judges by about five. Any that cannot be opened is named when its turn comes."""
+    lengths = set()
+    for stack in stacks[:: len(stacks) // 5 + 1]:
         with contextlib.suppress(ValueError, OSError):
-            return len(stack.reopened()) == 1
-    return False
+            lengths.add(len(stack.reopened()))
+    return lengths == {1}
 
 
 def _open(path: Path, name: str, reading: Reading) -> FileFrames:

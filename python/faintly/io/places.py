@@ -1,5 +1,6 @@
 """Where boxes are: their edges, and their frames."""
 
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -66,12 +67,17 @@ def indices_of(boxes: pd.DataFrame, frames: Frames) -> Array:
 
 
 def list_frames(frames: Frames) -> pd.DataFrame:
-    """file, frame, columns and rows of every frame, and whether it is a file of its own."""
+    """file, frame, columns and rows of every frame, and whether it is a file of its own.
+
+    A bad image, which a search passes over, has the size 0.
+    """
     rows = []
     for recording in frames.recordings:
         still = recording.has_several_files or len(recording) == 1
         for index in range(len(recording)):
             if still or index == 0:
-                height, width = recording[index].shape[:2]
+                width = height = 0
+                with contextlib.suppress(ValueError):
+                    height, width = recording[index].shape[:2]
             rows.append((recording.file_of(index), index, width, height, still))
     return pd.DataFrame(rows, columns=["file", "frame", "columns", "rows", "still"])

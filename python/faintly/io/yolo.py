@@ -30,6 +30,8 @@ def read(folder: Path, frames: Frames | None) -> pd.DataFrame:
     values = np.array(sorted(rows, key=lambda row: row[0]))
     places = listed.iloc[values[:, 0].astype(int)].reset_index(drop=True)
     size = places[["columns", "rows"]].to_numpy(float)
+    if not size.all():
+        raise ValueError(f"{places.file[size[:, 0].argmin()]} has boxes, but cannot be read")
     centres, sides = values[:, 2:4] * size, values[:, 4:6] * size
     boxes = from_corners(np.hstack([centres - sides / 2, sides]))
     boxes.insert(0, "frame", places.frame)
