@@ -81,7 +81,7 @@ def counts(found: pd.DataFrame, every: float | None = None, *, ax: Axes | None =
     names = [f"{rows.file.iloc[0]} {rows.label.iloc[0]}".strip() for _, rows in groups]
     for text in ax.legend(lines, names).get_texts():
         text.set_parse_math(False)
-    ax.set(xlabel="seconds" if clock == "time" else "frame", ylabel="objects")
+    ax.set(xlabel="seconds" if clock == "time" else "frame", ylabel="objects", ylim=(0, None))
     return ax
 
 
