@@ -13,16 +13,21 @@ namespace faintly {
 namespace {
 
 using outline::patch_reach;
+constexpr int patch_side = 2 * patch_reach + 1;
 constexpr float lowest = std::numeric_limits<float>::lowest();
 constexpr float least_in_view = 0.5F;  // Less of an outline than this gets no further help.
 constexpr std::size_t most_rivals = 6;
 
 /// The best exact scores around one peak.
 struct Exact {
-  int x = 0;
-  int y = 0;
+  Exact(int x, int y) : x(x), y(y) {
+    for (auto& row : scores) row.fill(lowest);
+  }
+
+  int x;
+  int y;
   outline::Patch scores{};
-  std::array<std::array<std::uint16_t, 2 * patch_reach + 1>, 2 * patch_reach + 1> best{};
+  std::array<std::array<std::uint16_t, patch_side>, patch_side> best{};
 
   /// Calls body(row, column, y, x) for each of the patch's pixels that is in the frame.
   template <class Body>
@@ -53,38 +58,22 @@ std::vector<std::uint16_t> rivals_at(const Exact& exact, const Scored& scored) {
   return rivals;
 }
 
-}  // namespace
-
-void rescore_peaks(const outline::Field& field, std::span<const outline::Figure> figures,
-                   std::span<const float> spreads, float level, Scored& scored, int threads) {
-  std::vector<Exact> patches;
-  for (const Peak& peak : find_peaks(scored.scores, level, {patch_reach, patch_reach}, threads)) {
-    patches.push_back(
-        {static_cast<int>(std::lround(peak.x)), static_cast<int>(std::lround(peak.y))});
-  }
-  // Neighbours read the same part of the field.
-  std::ranges::stable_sort(patches, std::less(), &Exact::y);
-  parallel_for(threads, static_cast<int>(patches.size()), [&](int index, int /*worker*/) {
-    Exact& exact = patches[index];
-    for (auto& row : exact.scores) row.fill(lowest);
-    for (const std::uint16_t rival : rivals_at(exact, scored)) {
-      outline::Patch own;
-      const float in_view = score_patch(field, figures[rival].rim, exact.x, exact.y, own);
-      const float gain = 1 / (spreads[rival] * std::sqrt(std::max(in_view, least_in_view)));
-      exact.each_pixel(scored.scores, [&](int row, int column, int /*y*/, int /*x*/) {
-        if (gain * own[row][column] <= exact.scores[row][column]) return;
-        exact.scores[row][column] = gain * own[row][column];
-        exact.best[row][column] = rival;
-      });
+void try_figure(const Rescorer& rescorer, std::uint16_t figure, float head_start, Exact& exact) {
+  outline::Patch own;
+  const float in_view =
+      score_patch(rescorer.field, rescorer.figures[figure].rim, exact.x, exact.y, own);
+  const float gain = 1 / (rescorer.spreads[figure] * std::sqrt(std::max(in_view, least_in_view)));
+  for (int row = 0; row < patch_side; ++row) {
+    for (int column = 0; column < patch_side; ++column) {
+      const float score = gain * own[row][column] + head_start;
+      if (score <= exact.scores[row][column]) continue;
+      exact.scores[row][column] = score;
+      exact.best[row][column] = figure;
     }
-  });
-
-  // Patches may overlap, so all are cleared before any is entered.
-  for (const Exact& exact : patches) {
-    exact.each_pixel(scored.scores, [&](int /*row*/, int /*column*/, int y, int x) {
-      scored.scores(y, x) = lowest;
-    });
   }
+}
+
+void enter(std::span<const Exact> patches, Scored& scored) {
   for (const Exact& exact : patches) {
     exact.each_pixel(scored.scores, [&](int row, int column, int y, int x) {
       if (exact.scores[row][column] <= scored.scores(y, x)) return;
@@ -92,6 +81,50 @@ void rescore_peaks(const outline::Field& field, std::span<const outline::Figure>
       scored.best(y, x) = exact.best[row][column];
     });
   }
+}
+
+}  // namespace
+
+std::vector<Lead> leads_of(const Scored& scored, float level, int threads) {
+  std::vector<Lead> leads;
+  for (const Peak& peak : find_peaks(scored.scores, level, {patch_reach, patch_reach}, threads)) {
+    const auto x = static_cast<int>(std::lround(peak.x)), y = static_cast<int>(std::lround(peak.y));
+    leads.push_back({x, y, scored.best(y, x)});
+  }
+  // Neighbours read the same part of the field.
+  std::ranges::stable_sort(leads, std::less(), &Lead::y);
+  return leads;
+}
+
+void Rescorer::replace(std::span<const Lead> peaks, Scored& scored) const {
+  std::vector<Exact> patches;
+  for (const Lead& peak : peaks) patches.emplace_back(peak.x, peak.y);
+  parallel_for(threads, static_cast<int>(patches.size()), [&](int index, int /*worker*/) {
+    for (const std::uint16_t rival : rivals_at(patches[index], scored)) {
+      try_figure(*this, rival, 0, patches[index]);
+    }
+  });
+  // Patches may overlap, so all are cleared before any is entered.
+  for (const Exact& exact : patches) {
+    exact.each_pixel(scored.scores, [&](int /*row*/, int /*column*/, int y, int x) {
+      scored.scores(y, x) = lowest;
+    });
+  }
+  enter(patches, scored);
+}
+
+void Rescorer::follow(std::span<const Lead> leads, float head_start, Scored& scored) const {
+  std::vector<Exact> patches;
+  for (const Lead& lead : leads) {
+    for (const int dy : {-patch_reach, patch_reach}) {
+      for (const int dx : {-patch_reach, patch_reach})
+        patches.emplace_back(lead.x + dx, lead.y + dy);
+    }
+  }
+  parallel_for(threads, static_cast<int>(patches.size()), [&](int index, int /*worker*/) {
+    try_figure(*this, leads[index / 4].figure, head_start, patches[index]);
+  });
+  enter(patches, scored);
 }
 
 }  // namespace faintly

@@ -12,7 +12,10 @@ Range = float | tuple[float, float]
 
 # From one pose to the next, in pixels at the outline's usual distance from its centroid.
 _POSE_STEP = 1.3
-_THRESHOLD = 5.9
+_THRESHOLD = 6.0
+# An outline's peak is as sharp as a small object's, however large the shape, and so must its
+# memory be.
+_MEMORY_BOX = 16
 
 
 def from_outlines(
@@ -52,8 +55,7 @@ def from_outlines(
     target = _core.Target()
     target.outlines = _core.Outlines(made)
     target.label = next(iter(outlines)) if len(made) == 1 else f"{len(made)} outlines"
-    boxes = least * np.array([np.ptp(polygon, axis=0) for polygon in outlines.values()])
-    target.width, target.height = np.maximum(np.median(boxes, axis=0), 1)
+    target.width = target.height = _MEMORY_BOX
     if speed is not None:
         target.speed = speed
     target.score_map = _score_map(poses)
@@ -83,5 +85,5 @@ def _spaced(low: float, high: float, step: float) -> Doubles:
 
 def _score_map(poses: int) -> _core.ScoreMap:
     # The scorer charges for the number of poses as a faint object needs, which is too much here.
-    threshold = _THRESHOLD - 0.1 * np.log(poses)
+    threshold = _THRESHOLD - 0.07 * np.log(poses)
     return _core.ScoreMap([threshold, threshold + 1], [0, 3])
