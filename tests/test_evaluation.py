@@ -59,3 +59,21 @@ def test_empty_tables_are_scored():
     assert ft.evaluate(truth, truth[:0]).false_alarms == 1
     with pytest.raises(ValueError, match="x and y"):
         ft.evaluate(pd.DataFrame(), truth)
+
+
+def test_recognition_and_the_point_of_least_cost():
+    truth = boxes((0, 5, 5), (0, 50, 50), (1, 5, 5), (1, 90, 90)).assign(label=list("abab"))
+    found = boxes((0, 5, 8), (1, 30, 30), (0, 50, 54), (1, 60, 60)).assign(
+        label="a", score=[4, 3, 2, 1]
+    )
+    result = ft.evaluate(found, truth, 5, match_labels=False)
+    assert (result.recall, result.recognition, result.conditional_recognition) == (0.5, 0.25, 0.5)
+    assert result.cost == (2 + 2 / 2) / 2
+    best = result.least_cost()
+    assert (best.score, best.cost, best.false_alarms_per_frame) == (2, 1.25, 0.5)
+    assert best.position_error == pytest.approx(np.sqrt((9 + 16) / 2))
+    assert result.least_cost(false_alarm_cost=2).score == 4
+    strict = ft.evaluate(found, truth, 5)
+    assert (strict.recall, strict.conditional_recognition) == (0.25, 0.5)
+    assert ft.evaluate(found[1::2], truth, 5).least_cost().score == np.inf
+    assert np.isnan(ft.evaluate(found.assign(label="object"), truth, 5).recognition)

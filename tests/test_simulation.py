@@ -29,3 +29,31 @@ def test_objects_keep_to_their_speed():
 def test_bad_input_is_refused(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments)).rstrip("s")):
         ft.simulate(**arguments)
+
+
+WEDGE = {"wedge": [(0, 0), (40, 0), (40, 12), (0, 30)]}
+
+
+def test_the_papers_scenes_change_only_the_objects():
+    grounds = [np.full((200, 300), level, np.uint8) for level in (100, 150)]
+    frames, truth = ft.simulate(4, outlines=WEDGE, background=grounds, noise=0)
+    assert truth.groupby("frame").size().between(10, 15).all()
+    mask = ft.outline.draw(WEDGE["wedge"]).cover >= 0.5
+    for index, frame in enumerate(frames):
+        expected = np.zeros(frame.shape, int)
+        for x, y in truth[truth.frame == index][["x", "y"]].to_numpy():
+            expected[round(y - 14.5) :, round(x - 19.5) :][:30, :40] += mask
+        change = np.abs(frame - grounds[index % 2])
+        assert_array_equal(change > 0, expected)
+        assert 10 <= change[change > 0].min() < change.max() <= 50
+
+
+def test_a_camera_puts_noise_on_all_and_keeps_deep_values():
+    frames, _ = ft.simulate(
+        1, outlines=WEDGE, background=np.full((99, 99), 8000), style="camera", objects=0
+    )
+    assert (frames.mean(), frames.std()) == pytest.approx((8000, 10), abs=0.4)
+    with pytest.raises(ValueError, match="'wedge' is larger"):
+        ft.simulate(1, (20, 20), outlines=WEDGE)
+    with pytest.raises(ValueError, match="style"):
+        ft.simulate(1, outlines=WEDGE, style="film")
