@@ -41,6 +41,12 @@ Stack::Stack(std::size_t count, int rows, int columns) {
 }
 
 FrameView frame_of(const py::array& image) {
+  if (image.ndim() == 4) {
+    FrameView frame = frame_of(image[py::int_(0)].cast<py::array>());
+    frame.sensors = side(image, 0);
+    frame.sensor_stride = image.strides(0) / image.itemsize();
+    return frame;
+  }
   const py::ssize_t samples = image.ndim() == 3 ? image.shape(2) : 1;
   if (image.ndim() < 2 || image.ndim() > 3 || (samples != 1 && samples != 3 && samples != 4)) {
     throw std::invalid_argument("expected a grey or colour image");

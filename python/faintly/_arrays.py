@@ -37,27 +37,53 @@ def as_real(values: ArrayLike, name: str, dimensions: tuple[int, ...]) -> Array:
     return array
 
 
-def as_frame(image: ArrayLike, name: str = "the image") -> Array:
-    """A grey or colour image that the core can read. It is copied only if it must be."""
+def as_frame(image: ArrayLike, name: str = "the image", channel_axis: int | None = None) -> Array:
+    """An image that the core can read. It is copied only if it must be.
+
+    It is grey or colour, or with `channel_axis` is (sensors, H, W, 1), which neither can be.
+    """
+    if channel_axis is not None:
+        return np.require(_readable(_sensors_first(image, name, channel_axis)), None, "CA")[
+            ..., None
+        ]
     array = as_real(image, name, (2, 3))
     if array.ndim == 3 and array.shape[2] not in (1, 3, 4):
         raise ValueError(
             f"{name} must be (rows, columns), or (rows, columns, 3 or 4) for colour, "
             f"but its shape is {array.shape}"
         )
-    if array.dtype not in _CORE_DTYPES:
-        exact = (dtype for dtype in _CORE_DTYPES if np.can_cast(array.dtype, dtype))
-        array = array.astype(next(exact, np.float64))
+    array = _readable(array)
     rows_apart = abs(array.strides[0]) >= array[0].nbytes
     if array.flags.aligned and rows_apart and array[0].flags.c_contiguous:
         return array
     return array.copy(order="C")
 
 
+def _readable(array: Array) -> Array:
+    if array.dtype in _CORE_DTYPES:
+        return array
+    exact = (dtype for dtype in _CORE_DTYPES if np.can_cast(array.dtype, dtype))
+    return array.astype(next(exact, np.float64))
+
+
+def _sensors_first(image: ArrayLike, name: str, channel_axis: int) -> Array:
+    if not -3 <= as_whole(channel_axis, "channel_axis") < 3:
+        raise ValueError(f"channel_axis must be an axis of one 3-D image, not {channel_axis}")
+    return np.moveaxis(as_real(image, f"with channel_axis, {name}", (3,)), channel_axis, 0)
+
+
 def as_grey(image: ArrayLike, name: str = "the image") -> Doubles:
     """What the core makes of an image: grey, with its missing pixels filled in."""
     pixels, offset = _core.convert(as_frame(image, name), 1)
     return pixels.astype(np.float64) + offset
+
+
+def as_sensors(
+    image: ArrayLike, name: str = "the image", channel_axis: int | None = None
+) -> Doubles:
+    """`as_grey` of each sensor: (sensors, H, W). Without `channel_axis` there is one."""
+    sensors = [image] if channel_axis is None else _sensors_first(image, name, channel_axis)
+    return np.stack([as_grey(sensor, name) for sensor in sensors])
 
 
 def as_mask(mask: ArrayLike | None, name: str = "the mask") -> NDArray[np.bool_] | None:

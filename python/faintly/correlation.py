@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, as_frame, as_real, as_threads
+from ._arrays import Floats, Array, as_frame, as_real, as_threads
 from .filter import DEFAULT_RING, Filter, as_filter, as_ring
 
 
@@ -17,7 +17,9 @@ class Bank:
         filters: Arrays or `Filter`s, whose sizes may differ.
         threads: By default all usable cores. Results do not depend on it.
 
-    Each method takes an (H, W) image and returns (N, H, W) float32.
+    Each method takes an (H, W) image and returns (N, H, W) float32. Colour is turned to grey,
+    unless `channel_axis` says that an axis holds several sensors. If the filters read q sensors,
+    a (q, H, W) image is taken to hold them.
     """
 
     def __init__(
@@ -26,18 +28,25 @@ class Bank:
         self.filters = tuple(map(as_filter, filters))
         self.threads = threads
         self._core = _core.Bank([each.to_core() for each in self.filters], as_threads(threads))
+        self._sensors = max(each.sensors for each in self.filters)
 
-    def correlate(self, image: ArrayLike) -> Floats:
+    def correlate(self, image: ArrayLike, *, channel_axis: int | None = None) -> Floats:
         """Each filter's response."""
-        return self._core.correlate(as_frame(image))
+        return self._core.correlate(self._frame(image, channel_axis))
 
-    def ncc(self, image: ArrayLike) -> Floats:
+    def ncc(self, image: ArrayLike, *, channel_axis: int | None = None) -> Floats:
         """Normalised cross-correlation, from -1 to 1, and 0 on flat ground."""
-        return self._core.ncc(as_frame(image))
+        return self._core.ncc(self._frame(image, channel_axis))
 
-    def score(self, image: ArrayLike) -> Floats:
+    def score(self, image: ArrayLike, *, channel_axis: int | None = None) -> Floats:
         """Each filter's own scoring: raw, NCC or PSR."""
-        return self._core.score(as_frame(image))
+        return self._core.score(self._frame(image, channel_axis))
+
+    def _frame(self, image: ArrayLike, channel_axis: int | None) -> Array:
+        if channel_axis is None and self._sensors > 1:
+            shape = as_real(image, "the image", (2, 3)).shape
+            channel_axis = 0 if len(shape) == 3 and shape[0] == self._sensors else None
+        return as_frame(image, channel_axis=channel_axis)
 
     def __len__(self) -> int:
         return len(self.filters)
@@ -50,10 +59,14 @@ class Bank:
 
 
 def correlate(
-    image: ArrayLike, filter: Filter | ArrayLike, *, threads: int | None = None
+    image: ArrayLike,
+    filter: Filter | ArrayLike,
+    *,
+    channel_axis: int | None = None,
+    threads: int | None = None,
 ) -> Floats:
     """The filter's response at each pixel, with its weight at (h // 2, w // 2) there."""
-    plane: Floats = Bank([filter], threads=threads).correlate(image)[0]
+    plane: Floats = Bank([filter], threads=threads).correlate(image, channel_axis=channel_axis)[0]
     return plane
 
 
@@ -69,7 +82,11 @@ def ncc(
     `mask` has the template's size, and is true for its pixels that take part.
     """
     if mask is not None:
-        template = Filter(template, mask=mask)
+        template = (
+            template.replace(mask=mask)
+            if isinstance(template, Filter)
+            else Filter(template, mask=mask)
+        )
     plane: Floats = Bank([template], threads=threads).ncc(image)[0]
     return plane
 

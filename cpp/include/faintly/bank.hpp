@@ -26,7 +26,8 @@ class Bank {
 
   /// The responses.
   void correlate(const FrameView& frame, std::span<const PlaneView> responses);
-  /// Normalised cross-correlation, from -1 to 1, and 0 on flat ground.
+  /// Normalised cross-correlation, from -1 to 1, and 0 on flat ground. For linear filters of one
+  /// channel.
   void ncc(const FrameView& frame, std::span<const PlaneView> scores);
   /// Each filter's own scoring.
   void score(const FrameView& frame, std::span<const PlaneView> scores);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <variant>
+#include <vector>
 
 #include "faintly/plane.hpp"
 
@@ -15,6 +16,8 @@ constexpr int samples_per_pixel(Colour colour) {
   if (colour == Colour::grey) return 1;
   return colour == Colour::rgb || colour == Colour::bgr ? 3 : 4;
 }
+
+inline constexpr int most_sensors = 256;
 
 /// A borrowed image. A pixel that is not finite, or is beyond ±1e30, is missing.
 struct FrameView {
@@ -39,6 +42,9 @@ struct FrameView {
   int columns;
   std::ptrdiff_t row_stride;
   Colour colour;
+  /// Aligned images of one scene, each of which starts `sensor_stride` samples after the last.
+  int sensors = 1;
+  std::ptrdiff_t sensor_stride = 0;
 };
 
 /// Not 0 where a pixel counts. An empty mask leaves out nothing.
@@ -49,6 +55,12 @@ struct Image {
   Plane pixels;
   double offset = 0;  ///< Taken out of `pixels`, so that they keep a double frame's detail.
   Mask seen;          ///< 0 where a pixel is masked out, or missing with all its neighbours.
+  std::vector<Image> other_sensors{};  ///< All but the first, which is this image itself.
+
+  [[nodiscard]] int sensors() const { return 1 + static_cast<int>(other_sensors.size()); }
+  [[nodiscard]] const Image& sensor(int index) const {
+    return index == 0 ? *this : other_sensors[index - 1];
+  }
 };
 
 /// Converts `frame` into `image`, whose memory is reused. `threads` = 0 takes all usable cores.

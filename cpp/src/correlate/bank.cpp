@@ -1,16 +1,63 @@
 #include "faintly/bank.hpp"
 
+#include <algorithm>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <utility>
 
+#include "correlate/channel_maker.hpp"
 #include "correlate/correlator.hpp"
 #include "faintly/psr.hpp"
 #include "image/require.hpp"
 #include "image/threads.hpp"
 
 namespace faintly {
+namespace {
+
+/// The filters that read one list of channels, and so share their transforms.
+class Group {
+ public:
+  Group(const std::vector<Channel>& channels, int threads)
+      : maker_(channels, threads), threads_(threads) {}
+
+  [[nodiscard]] const std::vector<Channel>& channels() const { return maker_.channels(); }
+  void add(std::size_t filter) { members_.push_back(filter); }
+
+  /// `filters` and `outputs` are those of the whole bank.
+  void run(const Image& image, const std::vector<Filter>& filters, std::optional<Scoring> forced,
+           std::span<const Correlator::Output> outputs) {
+    term_outputs_.clear();
+    for (const std::size_t index : members_) {
+      term_outputs_.insert(term_outputs_.end(), filters[index].terms(), outputs[index]);
+    }
+    correlator_for(filters, forced).run(maker_.make(image), term_outputs_);
+  }
+
+ private:
+  Correlator& correlator_for(const std::vector<Filter>& filters, std::optional<Scoring> forced) {
+    if (const auto found = correlators_.find(forced); found != correlators_.end())
+      return found->second;
+    std::vector<Kernel> kernels;
+    for (const std::size_t index : members_) {
+      const Filter& filter = filters[index];
+      for (std::size_t term = 0; term < filter.terms(); ++term) {
+        kernels.push_back(
+            make_kernel(filter, term, forced.value_or(filter.scoring) == Scoring::ncc));
+      }
+    }
+    return correlators_.try_emplace(forced, std::move(kernels), threads_).first->second;
+  }
+
+  ChannelMaker maker_;
+  int threads_;
+  std::vector<std::size_t> members_;
+  std::map<std::optional<Scoring>, Correlator> correlators_;
+  std::vector<Correlator::Output> term_outputs_;
+};
+
+}  // namespace
 
 struct Bank::State {
   /// Scores by each filter's own choice, unless `forced` says otherwise.
@@ -29,7 +76,7 @@ struct Bank::State {
                             ? Correlator::Output{response, scores[index]}
                             : Correlator::Output{response.empty() ? scores[index] : response, {}});
     }
-    correlator_for(forced).run(image, outputs);
+    for (Group& group : groups) group.run(image, filters, forced, outputs);
 
     for (std::size_t index = 0; !forced && index < filters.size(); ++index) {
       finish(filters[index], outputs[index].response, scores[index]);
@@ -61,20 +108,9 @@ struct Bank::State {
     });
   }
 
-  Correlator& correlator_for(std::optional<Scoring> forced) {
-    if (const auto found = correlators.find(forced); found != correlators.end())
-      return found->second;
-    std::vector<Kernel> kernels;
-    kernels.reserve(filters.size());
-    for (const auto& filter : filters) {
-      kernels.push_back(make_kernel(filter, forced.value_or(filter.scoring) == Scoring::ncc));
-    }
-    return correlators.try_emplace(forced, std::move(kernels), threads).first->second;
-  }
-
   std::vector<Filter> filters;
   int threads = 1;
-  std::map<std::optional<Scoring>, Correlator> correlators;
+  std::list<Group> groups;
   std::vector<Correlator::Output> outputs;
   Image converted;
   Plane spare;
@@ -83,11 +119,19 @@ struct Bank::State {
 
 Bank::Bank(std::vector<Filter> filters, int threads) : state_(std::make_unique<State>()) {
   require(!filters.empty(), "a bank needs at least one filter");
-  require(filters.size() <= limits::bank_planes, "the bank has ", filters.size(),
-          " filters, over the limit of ", limits::bank_planes);
-  for (const auto& filter : filters) validate(filter);
-  state_->filters = std::move(filters);
+  std::size_t templates = 0;
+  for (const auto& filter : filters) templates += filter.templates();
+  require(templates <= limits::bank_planes, "the bank has ", templates,
+          " templates, over the limit of ", limits::bank_planes);
   state_->threads = thread_count(threads);
+  auto& groups = state_->groups;
+  for (std::size_t index = 0; index < filters.size(); ++index) {
+    validate(filters[index]);
+    const auto& channels = filters[index].channels;
+    const auto found = std::ranges::find(groups, channels, &Group::channels);
+    (found != groups.end() ? *found : groups.emplace_back(channels, state_->threads)).add(index);
+  }
+  state_->filters = std::move(filters);
 }
 
 Bank::Bank(Bank&& other) noexcept = default;

@@ -7,52 +7,53 @@
 
 #include "correlate/kernel.hpp"
 #include "correlate/tile_kernels.hpp"
+#include "correlate/tile_part.hpp"
 #include "correlate/tiling.hpp"
 #include "correlate/window_sums.hpp"
-#include "faintly/frame.hpp"
 #include "image/fft.hpp"
 
 namespace faintly {
 
-/// Overlap-save correlation of an image with several kernels.
+/// Overlap-save correlation of an image's channels with several kernels. Each channel costs one
+/// forward transform and each kernel one inverse, since its channels are added as spectra.
 ///
 /// Two tiles travel together, as the real and imaginary parts of one complex tile. A real kernel
 /// keeps the parts apart, and complex transforms are the quicker per pixel.
 class Correlator {
  public:
-  /// Where one kernel's results go. Either may be empty.
+  /// Where one kernel's results go. Either may be empty. A filter's terms share theirs.
   struct Output {
     PlaneView response;
     PlaneView ncc;
   };
 
   Correlator(std::vector<Kernel> kernels, int threads);
-  void run(const Image& image, std::span<const Output> outputs);
+  void run(std::span<const Source> channels, std::span<const Output> outputs);
 
  private:
   /// One of a pair of tiles.
-  struct Part {
-    Region results;
-    Plane pixels;
-    Levels levels;
+  struct Part : TilePart {
     WindowSums sums;
     Plane gains;                       // NCC's inverse norms...
     const Kernel* gains_of = nullptr;  // ...for this kernel's window.
   };
   struct Workspace {
     std::array<Part, 2> parts;
-    Plane tile, scratch, spectrum;
+    Plane tile, scratch;
+    Plane spectrum;  // Each channel's, one below the other.
     std::vector<Tap<float>> taps;
   };
 
   void plan(Size frame);
   [[nodiscard]] Region place_of(const Kernel& kernel) const;
-  void load(const Image& image, int index, Part& part) const;
+  [[nodiscard]] int channel_count() const;
+  [[nodiscard]] PlaneView layer(Plane& stack, int channel) const;
+  void make_spectrum(const Kernel& kernel, Workspace& work, Plane& spectrum) const;
   void transform(Workspace& work) const;
   void respond(std::size_t kernel, Workspace& work) const;
   void update_gains(const Kernel& kernel, Part& part) const;
-  void deliver(const Kernel& kernel, double offset, int part_index, Workspace& work,
-               const Output& output) const;
+  void deliver(const Kernel& kernel, std::span<const Source> channels, int part_index,
+               Workspace& work, const Output& output) const;
 
   std::vector<Kernel> kernels_;
   std::vector<std::size_t> order_;  // Kernels of one size together, so that they share NCC's sums.

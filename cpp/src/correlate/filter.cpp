@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "correlate/kernel.hpp"
 #include "faintly/psr.hpp"
 #include "image/require.hpp"
 
@@ -11,6 +12,18 @@ namespace faintly {
 namespace {
 
 constexpr std::array<std::string_view, 3> scoring_names{"raw", "ncc", "psr"};
+
+void validate_weights(const Grid<double>& weights, Size size, const Mask& mask) {
+  require(size_of(weights) == size, "the filter's templates differ in size: ", size, " and ",
+          size_of(weights));
+  for (int y = 0; y < size.rows; ++y) {
+    for (int x = 0; x < size.columns; ++x) {
+      const bool used = mask.empty() || mask(y, x) != 0;
+      require(!used || std::abs(weights(y, x)) <= 1e30, "the template's pixel at x=", x, ", y=", y,
+              " is ", weights(y, x), ": leave it out with a mask");
+    }
+  }
+}
 
 }  // namespace
 
@@ -32,13 +45,18 @@ void validate(const Filter& filter) {
           " pixels a side");
   require(filter.mask.empty() || size_of(filter.mask) == size, "the template's mask is ",
           size_of(filter.mask), " but the template is ", size);
-  for (int y = 0; y < size.rows; ++y) {
-    for (int x = 0; x < size.columns; ++x) {
-      const bool used = filter.mask.empty() || filter.mask(y, x) != 0;
-      require(!used || std::abs(filter.weights(y, x)) <= 1e30, "the template's pixel at x=", x,
-              ", y=", y, " is ", filter.weights(y, x), ": leave it out with a mask");
-    }
+  require(filter.templates() == filter.terms() * filter.channels.size(), "the filter has ",
+          filter.templates(), " templates, but needs one for each of ", filter.terms(),
+          " terms and ", filter.channels.size(), " channels");
+  require(filter.templates() <= limits::bank_planes, "the filter has ", filter.templates(),
+          " templates, over the limit of ", limits::bank_planes);
+  validate_weights(filter.weights, size, filter.mask);
+  for (const auto& weights : filter.other_weights) validate_weights(weights, size, filter.mask);
+  for (const auto& channel : filter.channels) validate(channel);
+  for (const double gain : filter.quadratic) {
+    require(std::abs(gain) <= 1e30, "a quadratic term's gain must be finite, not ", gain);
   }
+  if (filter.scoring == Scoring::ncc) require_normalisable(filter);
   validate(filter.ring);
 }
 

@@ -55,18 +55,34 @@ void split(ConstPlaneView packed, PlaneView out) {
   }
 }
 
-void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
+template <bool several>
+HWY_INLINE void sum_products(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
   const int count = packed.columns / 2;
   for (int y = 0; y < packed.rows; ++y) {
     const float* first = a.row(y);
     const float* second = b.row(y);
     float* out = packed.row(y);
     map_vectors(0, count, [=](auto d, int x) HWY_ATTR {
-      const auto ar = hn::LoadU(d, first + x), ai = hn::LoadU(d, first + count + x);
-      const auto br = hn::LoadU(d, second + x), bi = hn::LoadU(d, second + count + x);
-      hn::StoreInterleaved2(hn::MulAdd(ar, br, hn::Mul(ai, bi)),
-                            hn::MulSub(ai, br, hn::Mul(ar, bi)), d, out + 2 * x);
+      auto ar = hn::LoadU(d, first + x), ai = hn::LoadU(d, first + count + x);
+      auto br = hn::LoadU(d, second + x), bi = hn::LoadU(d, second + count + x);
+      auto real = hn::MulAdd(ar, br, hn::Mul(ai, bi));
+      auto imaginary = hn::MulSub(ai, br, hn::Mul(ar, bi));
+      for (int row = y + packed.rows; several && row < a.rows; row += packed.rows) {
+        ar = hn::LoadU(d, a.row(row) + x), ai = hn::LoadU(d, a.row(row) + count + x);
+        br = hn::LoadU(d, b.row(row) + x), bi = hn::LoadU(d, b.row(row) + count + x);
+        real = hn::MulAdd(ar, br, hn::MulAdd(ai, bi, real));
+        imaginary = hn::MulAdd(ai, br, hn::NegMulAdd(ar, bi, imaginary));
+      }
+      hn::StoreInterleaved2(real, imaginary, d, out + 2 * x);
     });
+  }
+}
+
+void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
+  if (a.rows > packed.rows) {
+    sum_products<true>(a, b, packed);
+  } else {
+    sum_products<false>(a, b, packed);
   }
 }
 
@@ -78,6 +94,21 @@ void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out) {
     map_vectors(0, out.columns, [=](auto d, int x) HWY_ATTR {
       const auto value = load_part(d, in + 2 * x, part);
       hn::StoreU(hn::MulAdd(value, hn::Set(d, map.gain), hn::Set(d, map.bias)), d, result + x);
+    });
+  }
+}
+
+void unpack_squared(ConstPlaneView packed, int part, Affine map, float gain, bool add,
+                    PlaneView out) {
+  for (int y = 0; y < out.rows; ++y) {
+    const float* in = packed.row(y);
+    float* result = out.row(y);
+    if (!add) prefetch_ahead(out, y);
+    each_vector(0, out.columns, [=](auto d, int x) HWY_ATTR {
+      const auto value =
+          hn::MulAdd(load_part(d, in + 2 * x, part), hn::Set(d, map.gain), hn::Set(d, map.bias));
+      const auto before = add ? hn::LoadU(d, result + x) : hn::Zero(d);
+      hn::StoreU(hn::MulAdd(hn::Mul(value, hn::Set(d, gain)), value, before), d, result + x);
     });
   }
 }
@@ -118,6 +149,12 @@ void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
 HWY_EXPORT(unpack);
 void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out) {
   HWY_DYNAMIC_DISPATCH(unpack)(packed, part, map, out);
+}
+
+HWY_EXPORT(unpack_squared);
+void unpack_squared(ConstPlaneView packed, int part, Affine map, float gain, bool add,
+                    PlaneView out) {
+  HWY_DYNAMIC_DISPATCH(unpack_squared)(packed, part, map, gain, add, out);
 }
 
 HWY_EXPORT(unpack_normalised);

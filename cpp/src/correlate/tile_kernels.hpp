@@ -24,13 +24,18 @@ void pack(ConstPlaneView real, Levels real_levels, ConstPlaneView imaginary,
 
 void split(ConstPlaneView packed, PlaneView out);
 
-/// packed = a * conj(b), from split tiles.
+/// packed = a * conj(b), from split tiles. If `a` and `b` hold several tiles, one below the
+/// other, it is the sum of their products.
 void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed);
 
 /// Fills `out` from the real (0) or imaginary (1) `part` of the top left of `packed`.
 void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out);
 
-/// The same, times a gain per pixel and clipped to ±1.
+/// The same, squared and times `gain`. With `add` it is added to `out`.
+void unpack_squared(ConstPlaneView packed, int part, Affine map, float gain, bool add,
+                    PlaneView out);
+
+/// The part times a gain per pixel and clipped to ±1.
 void unpack_normalised(ConstPlaneView packed, int part, ConstPlaneView gains, PlaneView out);
 
 }  // namespace faintly

@@ -35,20 +35,21 @@ Tiling with_tile(Size frame, Size support, Size tile, bool direct) {
           direct};
 }
 
-double cost_of(const Tiling& tiling, int filters, double taps) {
+double cost_of(const Tiling& tiling, int filters, int channels, double taps) {
   const auto [rows, columns] = tiling.tile;
   const double area = static_cast<double>(rows) * columns;
   const double kept = static_cast<double>(tiling.step.rows) / rows;
   const double down = fft_cost_along_columns(rows);
   const double across = fft_cost_along_rows(columns);
-  const double work = tiling.direct
-                          ? taps * tap_cost * kept
-                          : down + across + filters * (product_cost + down + across * kept);
+  const double work =
+      tiling.direct
+          ? taps * tap_cost * kept
+          : channels * (down + across) + filters * (channels * product_cost + down + across * kept);
   // Four complex tiles are in use at once, and should stay in the second-level cache.
   const double misses = area <= 16384 ? 1 : area <= 32768 ? 1.1 : area <= 65536 ? 1.2 : 1.3;
   const double pairs = ceil_div(tiling.count(), 2);
-  return pairs *
-         ((packing_cost + work) * misses * area + cost_per_result_row * filters * tiling.step.rows);
+  return pairs * ((channels * packing_cost + work) * misses * area +
+                  cost_per_result_row * filters * tiling.step.rows);
 }
 
 int mirrored(int index, int count) {
@@ -75,7 +76,7 @@ Region Tiling::sources(int index) const {
           own.rows + support.rows - 1};
 }
 
-Tiling choose_tiling(Size frame, Size support, int filters, double taps) {
+Tiling choose_tiling(Size frame, Size support, int filters, int channels, double taps) {
   Tiling best;
   double least = std::numeric_limits<double>::infinity();
   const std::vector<int> widths = lengths_for(frame.columns, support.columns);
@@ -83,7 +84,7 @@ Tiling choose_tiling(Size frame, Size support, int filters, double taps) {
     for (const int columns : widths) {
       for (const bool direct : {false, true}) {
         const Tiling tiling = with_tile(frame, support, {rows, columns}, direct);
-        const double cost = cost_of(tiling, filters, taps);
+        const double cost = cost_of(tiling, filters, channels, taps);
         if (cost < least) {
           least = cost;
           best = tiling;

@@ -20,8 +20,8 @@ struct Tiling {
   [[nodiscard]] Region sources(int index) const;
 };
 
-/// The quickest tiling for `filters` templates with `taps` weights in all.
-Tiling choose_tiling(Size frame, Size support, int filters, double taps);
+/// The quickest tiling for `filters` templates over `channels`, with `taps` weights in all.
+Tiling choose_tiling(Size frame, Size support, int filters, int channels, double taps);
 
 /// Copies `region` of the image, mirrored past its edges, to the top left of `out`.
 void copy_mirrored(ConstPlaneView image, Region region, PlaneView out);

@@ -32,9 +32,7 @@ double offset_of(const FrameView& frame) {
   return *middle;
 }
 
-}  // namespace
-
-void convert(const FrameView& frame, const Mask& mask, Image& image, int threads) {
+void convert_first_sensor(const FrameView& frame, const Mask& mask, Image& image, int threads) {
   const Size size{frame.rows, frame.columns};
   require_frame_size(size);
   require(std::visit([](const auto* pixels) { return pixels != nullptr; }, frame.pixels),
@@ -63,6 +61,20 @@ void convert(const FrameView& frame, const Mask& mask, Image& image, int threads
 
   image.seen = mask;
   if (holes) fill_holes(image.pixels, image.seen, threads);
+}
+
+}  // namespace
+
+void convert(const FrameView& frame, const Mask& mask, Image& image, int threads) {
+  require(frame.sensors >= 1 && frame.sensors <= most_sensors, "a frame has from 1 to ",
+          most_sensors, " sensors, not ", frame.sensors);
+  convert_first_sensor(frame, mask, image, threads);
+  image.other_sensors.resize(frame.sensors - 1);
+  FrameView rest = frame;
+  for (Image& sensor : image.other_sensors) {
+    std::visit([&](auto& pixels) { pixels += frame.sensor_stride; }, rest.pixels);
+    convert_first_sensor(rest, mask, sensor, threads);
+  }
 }
 
 }  // namespace faintly
