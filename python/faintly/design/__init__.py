@@ -1,1 +1,5 @@
-"""Correlation filter designs."""
+"""Correlation filter designs. Each takes chips and returns a `Filter`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

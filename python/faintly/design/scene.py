@@ -31,19 +31,21 @@ def scene_spectrum(frames: Iterable[Doubles], shape: tuple[int, int]) -> Doubles
     return power / energy if energy else power
 
 
-def whiten(chip: Doubles, spectrum: Doubles) -> Doubles:
+def whiten(chip: Doubles, spectrum: Doubles, centre: bool = True) -> Doubles:
     """Solves A z = chip, where A weighs a zero-padded template's power by `spectrum`.
 
-    The padding makes this the energy of the linear correlation, not of the circular one.
+    The padding makes this the energy of the linear correlation, not of the circular one. With
+    `centre`, z is confined to a sum of 0.
     """
     rows, columns = chip.shape
     padded = (2 * rows, 2 * columns)
     lag_y, lag_x = (1 - np.abs(fft.fftfreq(2 * side, 1 / 2)) for side in chip.shape)
     folded = (fft.irfft2(spectrum, padded) * np.outer(lag_y, lag_x)).reshape(2, rows, 2, columns)
     circular = np.maximum(fft.rfft2(folded.sum(axis=(0, 2))).real, 1e-8)
-    circular[0, 0] = np.inf
+    if centre:
+        circular[0, 0] = np.inf
 
-    residual = chip - chip.mean()
+    residual = chip - centre * chip.mean()
     goal = 1e-12 * np.sum(residual**2)
     solution, direction, last = np.zeros_like(chip), np.zeros_like(chip), 1.0
     for _ in range(1000):
@@ -53,7 +55,7 @@ def whiten(chip: Doubles, spectrum: Doubles) -> Doubles:
         progress = np.sum(residual * guess)
         direction = guess + progress / last * direction
         image = fft.irfft2(spectrum * fft.rfft2(direction, padded), padded)[:rows, :columns]
-        image -= image.mean()
+        image -= centre * image.mean()
         step = progress / np.sum(direction * image)
         solution, residual, last = solution + step * direction, residual - step * image, progress
     raise ValueError("the filter's design did not converge")
