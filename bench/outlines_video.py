@@ -8,7 +8,7 @@ import faintly as ft
 
 SHAPE = (256, 320)
 FRAMES, SETTLING = 60, 10
-CONTRASTS = 30 * 10 ** (np.arange(-14, 3, 2) / 20)
+CONTRASTS = 30 * 10 ** (np.arange(-16, 3, 2) / 20)
 FALSE_ALARMS = 0.1
 VIDEOS = 5
 

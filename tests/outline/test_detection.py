@@ -127,3 +127,10 @@ def test_the_covariance_foretells_the_error(detector, shapes):
     ratio = np.sum(errors[near] ** 2) / (pairs.cov_xx + pairs.cov_yy)[near].sum()
     assert near.sum() > 100
     assert 0.5 < ratio < 2
+
+
+def test_shapes_that_are_nearly_alike_are_told_apart(shapes):
+    twins = {f"toe {k}": shapes["boot"] + np.outer([0, 0, 0, 1, 0, 0], [0, k]) for k in range(4)}
+    detector = ft.from_outlines(twins)
+    for name, polygon in twins.items():
+        assert detector.detect(with_noise(placed(polygon, 60, 50))).label.tolist() == [name]

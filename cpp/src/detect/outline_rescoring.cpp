@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <vector>
 
 #include "faintly/peaks.hpp"
@@ -21,11 +22,12 @@ constexpr std::size_t most_rivals = 6;
 /// The best exact scores around one peak.
 struct Exact {
   Exact(int x, int y) : x(x), y(y) {
-    for (auto& row : scores) row.fill(lowest);
+    for (auto& row : fits) row.fill(lowest);
   }
 
   int x;
   int y;
+  outline::Patch fits{};  // D itself, which tells like shapes apart better than the scores do.
   outline::Patch scores{};
   std::array<std::array<std::uint16_t, patch_side>, patch_side> best{};
 
@@ -42,18 +44,17 @@ struct Exact {
   }
 };
 
-/// The figures that lead near the peak with a score like its own, best first.
-std::vector<std::uint16_t> rivals_at(const Exact& exact, const Scored& scored) {
+/// The figures that lead near the peak with a score like its own.
+std::set<std::uint16_t> leaders_at(const Exact& exact, const Scored& scored) {
   std::vector<std::pair<float, std::uint16_t>> leaders;
   exact.each_pixel(scored.scores, [&](int /*row*/, int /*column*/, int y, int x) {
     if (scored.scores(y, x) < 0.7F * scored.scores(exact.y, exact.x)) return;
     leaders.emplace_back(scored.scores(y, x), scored.best(y, x));
   });
   std::ranges::sort(leaders, std::greater());
-  std::vector<std::uint16_t> rivals;
+  std::set<std::uint16_t> rivals;
   for (const auto& [score, index] : leaders) {
-    if (rivals.size() < most_rivals && std::ranges::count(rivals, index) == 0)
-      rivals.push_back(index);
+    if (rivals.size() < most_rivals) rivals.insert(index);
   }
   return rivals;
 }
@@ -62,12 +63,13 @@ void try_figure(const Rescorer& rescorer, std::uint16_t figure, float head_start
   outline::Patch own;
   const float in_view =
       score_patch(rescorer.field, rescorer.figures[figure].rim, exact.x, exact.y, own);
-  const float gain = 1 / (rescorer.spreads[figure] * std::sqrt(std::max(in_view, least_in_view)));
+  const float gain = 1 / std::sqrt(std::max(in_view, least_in_view));
   for (int row = 0; row < patch_side; ++row) {
     for (int column = 0; column < patch_side; ++column) {
-      const float score = gain * own[row][column] + head_start;
-      if (score <= exact.scores[row][column]) continue;
-      exact.scores[row][column] = score;
+      const float fit = gain * own[row][column];
+      if (fit <= exact.fits[row][column]) continue;
+      exact.fits[row][column] = fit;
+      exact.scores[row][column] = fit / rescorer.sweep.spreads()[figure] + head_start;
       exact.best[row][column] = figure;
     }
   }
@@ -89,20 +91,23 @@ std::vector<Lead> leads_of(const Scored& scored, float level, int threads) {
   std::vector<Lead> leads;
   for (const Peak& peak : find_peaks(scored.scores, level, {patch_reach, patch_reach}, threads)) {
     const auto x = static_cast<int>(std::lround(peak.x)), y = static_cast<int>(std::lround(peak.y));
-    leads.push_back({x, y, scored.best(y, x)});
+    leads.push_back({y, x, scored.best(y, x)});
   }
   // Neighbours read the same part of the field.
-  std::ranges::stable_sort(leads, std::less(), &Lead::y);
+  std::ranges::sort(leads);
   return leads;
 }
 
-void Rescorer::replace(std::span<const Lead> peaks, Scored& scored) const {
+void Rescorer::replace(std::span<const Lead> peaks, float strong, Scored& scored) const {
   std::vector<Exact> patches;
   for (const Lead& peak : peaks) patches.emplace_back(peak.x, peak.y);
   parallel_for(threads, static_cast<int>(patches.size()), [&](int index, int /*worker*/) {
-    for (const std::uint16_t rival : rivals_at(patches[index], scored)) {
-      try_figure(*this, rival, 0, patches[index]);
+    Exact& exact = patches[index];
+    std::set<std::uint16_t> rivals = leaders_at(exact, scored);
+    if (scored.scores(exact.y, exact.x) >= strong) {
+      for (const std::uint16_t figure : sweep.contenders(exact.x, exact.y)) rivals.insert(figure);
     }
+    for (const std::uint16_t rival : rivals) try_figure(*this, rival, 0, exact);
   });
   // Patches may overlap, so all are cleared before any is entered.
   for (const Exact& exact : patches) {
@@ -113,7 +118,8 @@ void Rescorer::replace(std::span<const Lead> peaks, Scored& scored) const {
   enter(patches, scored);
 }
 
-void Rescorer::follow(std::span<const Lead> leads, float head_start, Scored& scored) const {
+std::vector<Lead> Rescorer::follow(std::span<const Lead> leads, float head_start, float level,
+                                   Scored& scored) const {
   std::vector<Exact> patches;
   for (const Lead& lead : leads) {
     for (const int dy : {-patch_reach, patch_reach}) {
@@ -125,6 +131,19 @@ void Rescorer::follow(std::span<const Lead> leads, float head_start, Scored& sco
     try_figure(*this, leads[index / 4].figure, head_start, patches[index]);
   });
   enter(patches, scored);
+
+  std::vector<Lead> kept;
+  for (std::size_t index = 0; index < leads.size(); ++index) {
+    std::pair<float, Lead> top{lowest, {}};
+    for (const Exact& exact : std::span(patches).subspan(4 * index, 4)) {
+      exact.each_pixel(scored.scores, [&](int row, int column, int y, int x) {
+        if (exact.scores[row][column] <= top.first) return;
+        top = {exact.scores[row][column], {y, x, leads[index].figure}};
+      });
+    }
+    if (top.first >= level + head_start) kept.push_back(top.second);
+  }
+  return kept;
 }
 
 }  // namespace faintly

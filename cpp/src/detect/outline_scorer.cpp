@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <utility>
 
@@ -23,8 +24,9 @@ using outline::Figure;
 constexpr float plain_height = 5.6F;  // One frame is enough.
 constexpr float faint_height = 4;     // Assumed of an outline that needs the memory.
 constexpr float rescored_height = 3.6F;
-constexpr float lead_height = 3.1F;
-constexpr float lead_trust = 0.7F;  // The share of the charge for N figures that a lead is let off.
+constexpr float lead_height = 2.9F;
+constexpr float kept_height = 2.5F;  // A lead is dropped below this.
+constexpr float lead_trust = 0.8F;  // The share of the charge for N figures that a lead is let off.
 
 class OutlineScorer final : public Scorer {
  public:
@@ -42,9 +44,11 @@ class OutlineScorer final : public Scorer {
     out.best.resize(size.rows, size.columns);
     field_.compute(image, outline::grey_level(image.pixels), threads_);
     sweep_.run(field_, out.scores, out.best);
-    const Rescorer rescorer{field_, figures_, sweep_.spreads(), threads_};
-    rescorer.replace(leads_of(out, among_all(rescored_height), threads_), out);
-    if (!afresh) rescorer.follow(leads_, lead_trust * log_figures_ / faint_height, out);
+    const Rescorer rescorer{field_, figures_, sweep_, threads_};
+    rescorer.replace(leads_of(out, among_all(rescored_height), threads_), among_all(plain_height),
+                     out);
+    if (afresh) leads_.clear();
+    leads_ = rescorer.follow(leads_, lead_trust * log_figures_ / faint_height, kept_height, out);
     if (!image.seen.empty()) {
       auto scores = as_array(out.scores.view());
       scores = (as_array(image.seen.view()) != 0)
@@ -56,7 +60,7 @@ class OutlineScorer final : public Scorer {
     out.calibration.centre = log_figures_ / faint_height;
     out.calibration.deviation = 1;
     out.calibration.height = faint_height;
-    leads_ = afresh ? std::vector<Lead>() : leads_of(out, among_all(lead_height), threads_);
+    if (!afresh) add_leads(out);
   }
 
   std::vector<Candidate> find(const Image& image, const Scored& scored, ConstPlaneView combined,
@@ -69,6 +73,13 @@ class OutlineScorer final : public Scorer {
   /// The height that the best of all the figures reaches as seldom as one figure reaches `height`.
   [[nodiscard]] float among_all(float height) const {
     return std::sqrt(height * height + 2 * log_figures_);
+  }
+
+  void add_leads(const Scored& scored) {
+    std::ranges::copy(leads_of(scored, among_all(lead_height), threads_),
+                      std::back_inserter(leads_));
+    std::ranges::sort(leads_);
+    leads_.erase(std::ranges::unique(leads_).begin(), leads_.end());
   }
 
   /// Each shape must fit in some pose.

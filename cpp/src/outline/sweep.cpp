@@ -14,6 +14,7 @@ namespace {
 constexpr float unit = 1.0F / 512;    // Of the 16-bit scores.
 constexpr float noise_spread = 0.2F;  // White noise gives this. Less means that little is there.
 constexpr int wanted_samples = 20000;
+constexpr std::size_t most_contenders = 6;
 
 int offset_of(const Sketch& sketch) {
   return static_cast<int>(sketch.strokes.size()) * StrokePlanes::middle;
@@ -35,27 +36,27 @@ Sweep::Sweep(std::span<const Figure> figures, int threads)
 }
 
 /// Each row of `sums` gets eight strokes.
-void Sweep::add_strokes(const Sketch& sketch, int y, int columns, Grid<std::uint8_t>& sums) const {
-  sums.resize(static_cast<int>(sketch.strokes.size()) / 8, columns);
+void Sweep::add_strokes(const Sketch& sketch, int y, Grid<std::uint8_t>& sums) const {
+  sums.resize(static_cast<int>(sketch.strokes.size()) / 8, columns_);
   for (int group = 0; group < sums.rows(); ++group) {
     EightRows rows;
     for (int k = 0; k < 8; ++k) rows[k] = planes_.row(sketch.strokes[8 * group + k], y);
-    add_eight(rows, sums.row(group), columns);
+    add_eight(rows, sums.row(group), columns_);
   }
 }
 
-void Sweep::measure_spreads(int rows, int columns) {
+void Sweep::measure_spreads() {
   // An odd step keeps clear of the blocks of compressed video.
-  const int step = std::min(rows * columns / wanted_samples, rows / 16) | 1;
+  const int step = std::min(rows_ * columns_ / wanted_samples, rows_ / 16) | 1;
   constexpr int batch = 16;
   const auto count = static_cast<int>(figures_.size());
   parallel_for(threads_, ceil_div(count, batch), [&](int task, int worker) {
     const int first = task * batch, end = std::min(first + batch, count);
     std::array<Energy, batch> energies{};
-    for (int y = step / 2; y < rows; y += step) {
+    for (int y = step / 2; y < rows_; y += step) {
       for (int index = first; index < end; ++index) {
         const Sketch& sketch = figures_[index].sketch;
-        add_strokes(sketch, y, columns, scratch_[worker].sums);
+        add_strokes(sketch, y, scratch_[worker].sums);
         add_energy(scratch_[worker].sums, offset_of(sketch), energies[index - first]);
       }
     }
@@ -69,20 +70,45 @@ void Sweep::measure_spreads(int rows, int columns) {
 }
 
 void Sweep::run(const Field& field, PlaneView scores, View<std::uint16_t> best) {
+  rows_ = scores.rows;
+  columns_ = scores.columns;
   planes_.compute(field, reach_, threads_);
-  measure_spreads(scores.rows, scores.columns);
+  measure_spreads();
   parallel_for(threads_, ceil_div(scores.rows, band_rows), [&](int band, int worker) {
     auto& [sums, lead] = scratch_[worker];
     for (int y = band * band_rows; y < std::min((band + 1) * band_rows, scores.rows); ++y) {
       lead.assign(scores.columns, std::numeric_limits<std::int16_t>::min());
       for (int index = 0; index < std::ssize(figures_); ++index) {
         const Sketch& sketch = figures_[index].sketch;
-        add_strokes(sketch, y, scores.columns, sums);
+        add_strokes(sketch, y, sums);
         challenge(sums, offset_of(sketch), gains_[index], index, {lead.data(), best.row(y)});
       }
       widen(lead.data(), unit, scores.row(y), scores.columns);
     }
   });
+}
+
+std::vector<std::uint16_t> Sweep::contenders(int x, int y) const {
+  constexpr int side = 3;
+  if (std::min(rows_, columns_) < side) return {};
+  const int left = std::clamp(x - 1, 0, columns_ - side), top = std::clamp(y - 1, 0, rows_ - side);
+  std::vector<std::pair<int, std::uint16_t>> ranks;
+  for (std::size_t index = 0; index < figures_.size(); ++index) {
+    const Sketch& sketch = figures_[index].sketch;
+    std::array<int, side * side> sums{};
+    for (const Stroke& stroke : sketch.strokes) {
+      for (int k = 0; k < side * side; ++k)
+        sums[k] += planes_.row(stroke, top + k / side)[left + k % side];
+    }
+    ranks.emplace_back((std::ranges::max(sums) - offset_of(sketch)) * gains_[index], index);
+  }
+  std::ranges::sort(ranks, std::greater());
+  std::vector<std::uint16_t> best;
+  for (const auto& [score, index] : ranks) {
+    if (best.size() == most_contenders || 4 * score < 3 * ranks.front().first) break;
+    best.push_back(index);
+  }
+  return best;
 }
 
 }  // namespace faintly::outline

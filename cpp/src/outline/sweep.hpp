@@ -18,6 +18,9 @@ class Sweep {
 
   void run(const Field& field, PlaneView scores, View<std::uint16_t> best);
 
+  /// The few figures whose sketches scored best within a pixel of (x, y), in the last frame.
+  [[nodiscard]] std::vector<std::uint16_t> contenders(int x, int y) const;
+
   /// The root mean square of each figure's D in the last frame, where that is not flat.
   [[nodiscard]] std::span<const float> spreads() const { return spreads_; }
 
@@ -27,12 +30,13 @@ class Sweep {
     std::vector<std::int16_t> lead;
   };
 
-  void add_strokes(const Sketch& sketch, int y, int columns, Grid<std::uint8_t>& sums) const;
-  void measure_spreads(int rows, int columns);
+  void add_strokes(const Sketch& sketch, int y, Grid<std::uint8_t>& sums) const;
+  void measure_spreads();
 
   std::span<const Figure> figures_;
   int threads_;
   int reach_ = 0;
+  int rows_ = 0, columns_ = 0;
   StrokePlanes planes_;
   std::vector<float> spreads_;
   std::vector<int> gains_;
