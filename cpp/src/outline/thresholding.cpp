@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "image/require.hpp"
 #include "outline/measures.hpp"
@@ -35,7 +36,9 @@ std::vector<Match> threshold_sequentially(std::span<const ConstPlaneView> maps,
       }
     }
   }
-  std::ranges::stable_sort(entries, std::greater(), &Entry::merit);
+  std::ranges::sort(entries, std::less(), [](const Entry& each) {
+    return std::tuple(-each.merit, each.shape, each.y, each.x);
+  });
 
   std::vector<Entry> accepted;
   std::vector<Match> matches;
