@@ -43,7 +43,7 @@ def as_frame(image: ArrayLike, name: str = "the image", channel_axis: int | None
     It is grey or colour, or with `channel_axis` is (sensors, H, W, 1), which neither can be.
     """
     if channel_axis is not None:
-        return np.require(_readable(_sensors_first(image, name, channel_axis)), None, "CA")[
+        return np.require(_readable(_sensors_first(image, name, channel_axis)), None, ["C", "A"])[
             ..., None
         ]
     array = as_real(image, name, (2, 3))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, Array, as_frame, as_real, as_threads
+from ._arrays import Array, Floats, as_frame, as_real, as_threads
 from .filter import DEFAULT_RING, Filter, as_filter, as_ring
 
 

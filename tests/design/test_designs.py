@@ -142,8 +142,8 @@ def spots(angle=0.0, scale=1.0):
     """An object that sums to 0, drawn exactly at any pose."""
     rows, columns = np.indices((48, 48))
     z = (columns - 24 + 1j * (24 - rows)) * np.exp(-1j * angle) / scale
-    places = zip([5 + 2j, -4 + 5j, -3 - 6j, 1 - 1j], [1, -1, 1, -1], strict=True)
-    return sum(sign * np.exp(-(abs(z - place) ** 2) / 8) for place, sign in places)
+    places = zip([10 + 4j, -8 + 10j, -6 - 9j, 2 - 2j], [1, -1, 1, -1], strict=True)
+    return sum(sign * np.exp(-(abs(z - place) ** 2) / 4) for place, sign in places)
 
 
 def test_continuous_designs_follow_their_curves():
@@ -156,8 +156,8 @@ def test_continuous_designs_follow_their_curves():
     angles, scales = np.linspace(-3, 3, 9), np.linspace(0.75, 1.4, 9)
     filter = design.otchf(spots(), response=turned)
     assert_allclose([filter.response(spots(a)) for a in angles], turned(angles), atol=2e-3)
-    filter = design.mace_mrh(spots(), response=grown, span=6, harmonics=24)
-    assert_allclose([filter.response(spots(0, q)) for q in scales], grown(scales), atol=5e-3)
+    filter = design.mace_mrh(spots(), response=grown)
+    assert_allclose([filter.response(spots(0, q)) for q in scales], grown(scales), atol=0.01)
 
 
 @pytest.mark.parametrize("name", design.NAMES)

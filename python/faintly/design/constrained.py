@@ -67,7 +67,8 @@ def _design(
 
 def _whiten_linearly(chips: Chips, alpha: float, noise: ArrayLike | None) -> Doubles:
     padded = (2 * chips.shape[0], 2 * chips.shape[1])
-    power = sum(np.abs(fft.rfft2(chip, padded)) ** 2 for chip in chips.x) / np.sum(chips.x**2)
+    power = np.asarray(sum(np.abs(fft.rfft2(chip, padded)) ** 2 for chip in chips.x))
+    power /= np.sum(chips.x**2)
     # Repeating the noise's covariance gives the same output variance on the padded grid.
     c = np.zeros(padded)
     c[::2, ::2] = 4 * chips.noise(noise)
