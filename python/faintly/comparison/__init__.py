@@ -1,0 +1,1 @@
+"""Ranking the filter designs on marked frames."""
