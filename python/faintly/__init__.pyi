@@ -10,6 +10,10 @@ from .batch.search import tabulate_pieces as tabulate_pieces
 from .batch.stretches import Piece as Piece
 from .calibration import Calibrator as Calibrator
 from .calibration import ScoreDistributions as ScoreDistributions
+from .channel import Channel as Channel
+from .channel import make_channels as make_channels
+from .comparison.ranking import compare as compare
+from .comparison.result import Comparison as Comparison
 from .correlation import Bank as Bank
 from .correlation import correlate as correlate
 from .correlation import ncc as ncc

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from .common import complain
+from .compare import compare
 from .convert import convert
 from .demo import demo
 from .detect import detect
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (mark, train, detect, report, summarise, convert, evaluate, simulate, demo):
+for command in (mark, train, detect, report, summarise, convert, evaluate, compare, simulate, demo):
     app.command()(command)
 
 
