@@ -15,7 +15,7 @@ std::unique_ptr<Buffer>& spare_buffer() {
 }
 
 void recycle(void* pointer) {
-  constexpr std::size_t largest_kept = std::size_t{32} << 20;
+  constexpr std::size_t largest_kept = std::size_t{32} << 20U;
   std::unique_ptr<Buffer> buffer(static_cast<Buffer*>(pointer));
   if (buffer->size() <= largest_kept) spare_buffer() = std::move(buffer);
 }

@@ -24,7 +24,8 @@ template <class T>
 using Dense = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
 inline int side(const py::array& array, py::ssize_t axis) {
-  if (array.shape(axis) > 1 << 30) throw std::invalid_argument("the array is too large");
+  if (array.shape(axis) > py::ssize_t{1U << 30U})
+    throw std::invalid_argument("the array is too large");
   return static_cast<int>(array.shape(axis));
 }
 

@@ -11,6 +11,7 @@ from scipy import linalg, signal
 
 import faintly as ft
 from faintly import design
+from faintly.design.by_name import options_of
 
 SHAPE = (7, 8)
 SIZE = 56
@@ -162,8 +163,11 @@ def test_continuous_designs_follow_their_curves():
 
 @pytest.mark.parametrize("name", design.NAMES)
 def test_gain_offset_and_duplicates_change_nothing(name):
-    plain = design.design_filter(name, CHIPS, FALSE)
-    twice = design.design_filter(name, *(1e3 * np.tile(x, (2, 1, 1)) + 5e4 for x in (CHIPS, FALSE)))
+    exact = {"ridge": 0} if "ridge" in options_of(name) else {}
+    plain = design.design_filter(name, CHIPS, FALSE, **exact)
+    twice = design.design_filter(
+        name, *(1e3 * np.tile(x, (2, 1, 1)) + 5e4 for x in (CHIPS, FALSE)), **exact
+    )
     image = noise((40, 40), 5)
     assert_allclose(
         ft.Bank([twice]).score(1e3 * image + 5e4), ft.Bank([plain]).score(image), atol=2e-3

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "correlate/moment_kernels.hpp"
@@ -19,8 +20,8 @@ constexpr float flat_norm = 2e-5F;
 Correlator::Correlator(std::vector<Kernel> kernels, int threads)
     : kernels_(std::move(kernels)), order_(kernels_.size()), workspaces_(threads) {
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::stable_sort(order_, {}, [&](std::size_t index) {
-    return std::pair(kernels_[index].size.rows, kernels_[index].size.columns);
+  std::ranges::sort(order_, {}, [&](std::size_t index) {
+    return std::tuple(kernels_[index].size.rows, kernels_[index].size.columns, index);
   });
 }
 
@@ -71,7 +72,7 @@ void Correlator::plan(Size frame) {
   tiling_ = chosen;
   tiling_.frame = {};  // Until the spectra are whole, since making them may run out of memory.
   if (!chosen.direct) {
-    fft_.emplace(chosen.tile, std::min(chosen.step.rows, frame.rows));
+    fft_ = std::make_unique<Fft>(chosen.tile, std::min(chosen.step.rows, frame.rows));
     spectra_.resize(kernels_.size());
     parallel_for(static_cast<int>(workspaces_.size()), count, [&](int index, int worker) {
       make_spectrum(kernels_[index], workspaces_[worker], spectra_[index]);

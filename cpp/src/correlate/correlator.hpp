@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -58,7 +58,7 @@ class Correlator {
   std::vector<Kernel> kernels_;
   std::vector<std::size_t> order_;  // Kernels of one size together, so that they share NCC's sums.
   Tiling tiling_;
-  std::optional<Fft> fft_;
+  std::unique_ptr<Fft> fft_;
   std::vector<Plane> spectra_;
   std::vector<Workspace> workspaces_;
 };

@@ -24,7 +24,7 @@ from .trial import Scan, Split, Trial, split_in_order
 Maker = Callable[[Doubles, Doubles], Filter | Scan]
 """From true and false chips to a filter, or to a function that gives a frame's score plane."""
 
-_ALPHAS = (0.1, 0.5, 0.9, 0.99)
+_ALPHAS = (0.1, 0.6, 0.99)
 _OTHER_OPTIONS: dict[str, dict[str, Any]] = {
     "cpcf": {"channels": "powers"},
     "upcf": {"channels": "powers"},
@@ -88,6 +88,8 @@ def _settings(name: str) -> Iterator[tuple[str, Maker]]:
     if "clutter" in known and name not in ("ssqsdf", "rqqcf"):
         alone = {"clutter": None} | ({"hdgd": 0} if name == "eigen" else {})
         grid += [options | alone for options in grid]
+    if "ridge" in known and "responses" in known:
+        grid += [options | {"ridge": 0} for options in grid if "clutter" in options]
     for options in grid:
         words = " ".join(f"{key}={value}" for key, value in options.items())
         yield words, partial(design_filter, name, **options)

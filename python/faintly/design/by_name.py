@@ -24,6 +24,7 @@ _DESIGNS: dict[str, Callable[..., Filter]] = {
 }
 NAMES = tuple(_DESIGNS)
 
+_SOFT_RIDGE = 3
 _POLYNOMIAL = ("cpcf", "upcf")
 _CHANNELS: dict[str, Callable[[ArrayLike], list[Channel]]] = {
     "powers": polynomial.power_channels,
@@ -49,12 +50,18 @@ def design_filter(
     if true.ndim == 4 and name not in _POLYNOMIAL:
         raise ValueError(f"{name} reads one sensor, not {true.shape[1]}: use cpcf or upcf")
 
-    scoring = options.pop("scoring", "psr")
+    scoring = options.pop("scoring", None)
     if unknown := options.keys() - known:
         raise ValueError(f"{name} has no option {min(unknown)}: it has {', '.join(sorted(known))}")
     options = _defaults(name, true, false) | options
+    if {"ridge", "responses"} <= known:
+        # Real examples differ in contrast, and exact constraints would fit the faintest's noise.
+        options.setdefault("ridge", _SOFT_RIDGE)
     if "clutter" in known and false is not None:
         options.setdefault("clutter", false)
+    # Feature channels have had their local contrast evened out already.
+    features = isinstance(options.get("channels"), str) and options["channels"] == "features"
+    scoring = scoring or ("raw" if features else "psr")
     if isinstance(kind := options.get("channels"), str):
         if kind not in _CHANNELS:
             raise ValueError(f"channels must be powers or features, not {kind!r}")
