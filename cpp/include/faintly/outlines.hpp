@@ -49,7 +49,7 @@ struct Placement {
 };
 
 namespace limits {
-inline constexpr std::size_t outline_poses = 65536;  ///< Shapes x angles x scales x mirrorings.
+inline constexpr std::size_t outline_poses = 32768;  ///< Shapes x angles x scales x mirrorings.
 inline constexpr std::size_t outline_vertices = 16384;
 inline constexpr double outline_length = 1 << 23;  ///< In pixels, summed over all poses.
 inline constexpr double outline_area = 1 << 30;    ///< Of the boxes, summed likewise.

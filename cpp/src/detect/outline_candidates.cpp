@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "detect/outline_persistence.hpp"
 #include "detect/suppression.hpp"
 
 namespace faintly {
@@ -47,7 +48,7 @@ std::vector<Candidate> outline_candidates(std::span<const Peak> peaks,
   std::map<std::pair<double, double>, Sighting> by_centre;
   for (const Peak& peak : peaks) {
     const auto x = static_cast<int>(std::lround(peak.x)), y = static_cast<int>(std::lround(peak.y));
-    const outline::Figure& figure = figures[scored.best(y, x)];
+    const outline::Figure& figure = figures[figure_at(scored, y, x)];
     const Detection box{.x = peak.x + figure.centre.x,
                         .y = peak.y + figure.centre.y,
                         .width = figure.width,

@@ -15,6 +15,11 @@ constexpr int span = 16;  // Frames.
 // as calls for the whole remedy.
 constexpr float harmless = 0.015F;
 constexpr float cluttered = 0.04F;
+constexpr float standing_excess = 1.2F;
+
+void mark_row(const float* usual, float level, std::uint16_t* best, int count) {
+  for (int x = 0; x < count; ++x) best[x] += usual[x] > level ? standing_bit : 0;
+}
 
 void discount_row(float* scores, float* usual, int count, float mean, float weight, float plain,
                   float rate) {
@@ -30,7 +35,8 @@ void discount_row(float* scores, float* usual, int count, float mean, float weig
 
 }  // namespace
 
-Calibration Persistence::update(PlaneView scores, bool afresh, float plain) {
+Calibration Persistence::update(Scored& scored, bool afresh, float plain) {
+  const PlaneView scores = scored.scores;
   if (afresh) {
     calibrator_.reset();
     frames_ = 0;
@@ -57,6 +63,9 @@ Calibration Persistence::update(PlaneView scores, bool afresh, float plain) {
   const float weight = std::clamp((repeated_ - harmless) / (cluttered - harmless), 0.0F, 1.0F);
   parallel_bands(threads_, scores.rows, [&](int first, int end) {
     for (int y = first; y < end; ++y) {
+      if (weight > 0.5F) {
+        mark_row(usual_.row(y), mean + standing_excess, scored.best.row(y), scores.columns);
+      }
       discount_row(scores.row(y), usual_.row(y), scores.columns, mean, weight, plain,
                    1 / static_cast<float>(frames_));
     }

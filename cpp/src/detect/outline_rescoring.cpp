@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "detect/outline_persistence.hpp"
 #include "faintly/peaks.hpp"
 #include "image/threads.hpp"
 #include "outline/field_kernels.hpp"
@@ -91,7 +92,7 @@ std::vector<Lead> leads_of(const Scored& scored, float level, int threads) {
   std::vector<Lead> leads;
   for (const Peak& peak : find_peaks(scored.scores, level, {patch_reach, patch_reach}, threads)) {
     const auto x = static_cast<int>(std::lround(peak.x)), y = static_cast<int>(std::lround(peak.y));
-    leads.push_back({y, x, scored.best(y, x)});
+    leads.push_back({y, x, figure_at(scored, y, x)});
   }
   // Neighbours read the same part of the field.
   std::ranges::sort(leads);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 #include "detect/outline_candidates.hpp"
@@ -48,14 +49,14 @@ class OutlineScorer final : public Scorer {
     rescorer.replace(leads_of(out, among_all(rescored_height), threads_), among_all(plain_height),
                      out);
     if (afresh) leads_.clear();
-    leads_ = rescorer.follow(leads_, lead_trust * log_figures_ / faint_height, kept_height, out);
+    leads_ = rescorer.follow(leads_, head_start(), kept_height, out);
     if (!image.seen.empty()) {
       auto scores = as_array(out.scores.view());
       scores = (as_array(image.seen.view()) != 0)
                    .select(scores, std::numeric_limits<float>::quiet_NaN());
     }
 
-    out.calibration = persistence_.update(out.scores, afresh, among_all(plain_height));
+    out.calibration = persistence_.update(out, afresh, among_all(plain_height) + head_start());
     // The best of N scores is no Gaussian: its likelihood ratio is that of one figure, over N.
     out.calibration.centre = log_figures_ / faint_height;
     out.calibration.deviation = 1;
@@ -65,8 +66,17 @@ class OutlineScorer final : public Scorer {
 
   std::vector<Candidate> find(const Image& image, const Scored& scored, ConstPlaneView combined,
                               float level) override {
-    return outline_candidates(find_peaks(combined, level, {2, 2}, threads_), figures_, image,
-                              scored, among_all(plain_height));
+    auto peaks = find_peaks(combined, level, {2, 2}, threads_);
+    for (Peak& peak : peaks) {
+      const auto x = static_cast<int>(std::lround(peak.x)),
+                 y = static_cast<int>(std::lround(peak.y));
+      if (scored.best(y, x) >= standing_bit) peak.score = std::min(peak.score, scored.scores(y, x));
+    }
+    std::erase_if(peaks, [&](const Peak& peak) { return !(peak.score >= level); });
+    std::ranges::sort(peaks, std::greater(),
+                      [](const Peak& peak) { return std::tuple(peak.score, -peak.y, -peak.x); });
+    const float plain = among_all(plain_height) + 2 * scored.calibration.memory * head_start();
+    return outline_candidates(peaks, figures_, image, scored, plain);
   }
 
  private:
@@ -74,6 +84,8 @@ class OutlineScorer final : public Scorer {
   [[nodiscard]] float among_all(float height) const {
     return std::sqrt(height * height + 2 * log_figures_);
   }
+
+  [[nodiscard]] float head_start() const { return lead_trust * log_figures_ / faint_height; }
 
   void add_leads(const Scored& scored) {
     std::ranges::copy(leads_of(scored, among_all(lead_height), threads_),
