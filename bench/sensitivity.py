@@ -15,7 +15,7 @@ import peers
 import faintly as ft
 
 CLEAR, TESTED, SETTLING, SIDE, BORDER = 40, 80, 10, 128, 7
-LEVELS = [8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 20]
+LEVELS = [6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 20]
 
 
 def video(seed, snr, backgrounds):
@@ -25,6 +25,25 @@ def video(seed, snr, backgrounds):
     examples = inside(truth[truth.frame < CLEAR]).sample(40, random_state=seed)
     later = truth[truth.frame >= CLEAR]
     return frames[:CLEAR], examples, frames[CLEAR:], later.assign(frame=later.frame - CLEAR)
+
+
+def standing_video(seed, snr, backgrounds):
+    """Trained on moving objects as before. Then two never move, one stops halfway and one moves."""
+    clear, examples, *_ = video(seed, snr, backgrounds)
+    background = backgrounds[seed % len(backgrounds)] if backgrounds else None
+    frames, truths = (
+        ft.simulate(TESTED, snr=snr, objects=0, seed=seed, background=background).frames,
+        [],
+    )
+    for slot, last in enumerate([0, 0, TESTED // 2, TESTED]):
+        alone, truth = ft.simulate(
+            TESTED, snr=np.inf, objects=1, clutter=0, seed=1000 * seed + slot
+        )
+        shown = np.minimum(np.arange(TESTED), last)
+        frames += alone[shown] - alone.min()
+        times = pd.DataFrame({"frame": range(TESTED), "shown": shown})
+        truths.append(times.merge(truth.rename(columns={"frame": "shown"})))
+    return clear, examples, frames, pd.concat(truths, ignore_index=True)
 
 
 def inside(table, border=BORDER):
@@ -71,20 +90,23 @@ def thesis(clear, examples, truth_of_clear, frames):
     return peaks_by_frame([each[0] for each in scores], 2), peaks_by_frame(occupied, 0.003)
 
 
-def sweep(seeds, backgrounds, levels=LEVELS, with_peers=True):
+def sweep(make, seeds, backgrounds, levels=LEVELS, with_peers=True):
     results = {}
     detectors = {}
     for snr in levels:
         runs = {}
         for seed in seeds:
-            clear, examples, frames, truth = video(seed, snr, backgrounds)
+            clear, examples, frames, truth = make(seed, snr, backgrounds)
             if seed not in detectors:
-                detectors[seed] = ft.train(clear, examples)
+                detectors[seed] = ft.train(clear, examples, quiet=True)
             detector = detectors[seed]
-            found = {"faintly, stream": ft.tabulate(detector.stream(frames, top=12))}
+            found = {
+                "faintly, detect": detector.detect(frames, top=12),
+                "faintly, stream": ft.tabulate(detector.stream(frames, top=12)),
+            }
             if with_peers:
                 found["faintly, stills"] = detector.detect(frames, top=12, stills=True)
-                for margin in (0.3, 0.6):
+                for margin in (0, 0.3, 0.6):
                     chip = np.mean(peers.cut_chips(clear, examples, margin), axis=0)
                     found[f"OpenCV NCC, margin {margin}"] = peers.detect(frames, [chip], (10, 10))
             for name, table in found.items():
@@ -117,6 +139,30 @@ def thesis_claim(seeds, backgrounds, snr=12):
     print(pd.DataFrame(table).round(3).to_string())
 
 
+def report(title, results):
+    def table(measure):
+        return pd.DataFrame(
+            {
+                snr: {name: measure(each) for name, each in row.items()}
+                for snr, row in results.items()
+            }
+        )
+
+    recalls = table(lambda each: each.recall_at(0.1))
+    print(f"\n{title}: recall at 0.1 false alarms per frame, by SNR in dB")
+    print(recalls.round(3).to_string())
+    print("The SNR that is needed for a recall of")
+    goals = {goal: recalls.apply(needs, axis=1, goal=goal) for goal in (0.7, 0.8, 0.9)}
+    print(pd.DataFrame(goals).round(1).to_string())
+    print("F1 at the best threshold less that at the default")
+    print(table(default_loss).filter(like="faintly", axis=0).round(2).to_string())
+
+
+def default_loss(result):
+    kept = result.curve.f1[result.curve.score >= 0]
+    return result.curve.f1.max() - (kept.iloc[-1] if len(kept) else 0)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backgrounds", type=Path, help="a folder of photographs to use as ground")
@@ -125,18 +171,11 @@ def main():
     backgrounds = list(ft.read(arguments.backgrounds)) if arguments.backgrounds else None
     seeds = range(*arguments.seeds)
 
-    results = sweep(seeds, backgrounds)
-    recalls = pd.DataFrame(
-        {
-            snr: {name: each.recall_at(0.1) for name, each in row.items()}
-            for snr, row in results.items()
-        }
+    report("Moving objects", sweep(video, seeds, backgrounds))
+    report(
+        "Three of four objects stand",
+        sweep(standing_video, seeds, backgrounds, [8, 12, 16, 20, 30]),
     )
-    print("Recall at 0.1 false alarms per frame, by SNR in dB")
-    print(recalls.round(3).to_string())
-    print("\nThe SNR that is needed for a recall of")
-    goals = {goal: recalls.apply(needs, axis=1, goal=goal) for goal in (0.7, 0.8, 0.9)}
-    print(pd.DataFrame(goals).round(1).to_string())
     thesis_claim(seeds, backgrounds)
 
 

@@ -154,8 +154,8 @@ def test_several_labels_are_told_apart():
 
 
 def test_a_new_frame_size_starts_afresh(detector, faint):
-    mixed = detector.detect([*faint.frames[:5, :90], *faint.frames])
-    assert_allclose(mixed.score[mixed.frame >= 5], detector.detect(faint.frames).score)
+    mixed = ft.tabulate(detector.stream([*faint.frames[:5, :90], *faint.frames]))
+    assert_allclose(mixed.score[mixed.frame >= 5], ft.tabulate(detector.stream(faint.frames)).score)
 
 
 def test_a_model_survives_its_file_and_pickle(detector, faint, tmp_path):
@@ -201,6 +201,8 @@ def test_a_missing_file_or_folder_is_named(detector, tmp_path):
         ([np.zeros((64, 64))], {"mask": np.zeros((64, 64))}, "every pixel"),
         ([np.zeros((64, 64))], {"threshold": 3}, "probability"),
         ([np.zeros((64, 64))], {"top": 0}, "top"),
+        ([np.zeros((64, 64))], {"threshold": 0.5, "false_alarms": 1}, "not both"),
+        ([np.zeros((64, 64))], {"min_distance": -1}, "min_distance"),
         (7, {}, "images or a path"),
     ],
 )

@@ -98,6 +98,7 @@ void bind_correlate(py::module_& module);
 void bind_accumulate(py::module_& module);
 void bind_outline(py::module_& module);
 void bind_detect(py::module_& module);
+void bind_training(py::module_& module);
 
 }  // namespace faintly::bindings
 

@@ -23,10 +23,10 @@ std::vector<std::tuple<double, double, float>> peaks_of(const Dense<float>& arra
   return rows;
 }
 
-py::list process(SharedDetector& shared, const py::array& image) {
-  const FrameView frame = frame_of(image);
+template <class Ask>
+py::list answer(SharedDetector& shared, const Ask& ask) {
   const auto [detections, placed] = shared.use([&](Detector& detector) {
-    return std::pair(detector.process(frame), detector.model().has_outlines());
+    return std::pair(ask(detector), detector.model().has_outlines());
   });
   py::list rows;
   for (const auto& found : detections) {
@@ -51,9 +51,11 @@ void bind_detect(py::module_& module) {
       .def_readwrite("width", &Target::width)
       .def_readwrite("height", &Target::height)
       .def_readwrite("speed", &Target::speed)
-      .def_readwrite("filter", &Target::filter)
+      .def_readwrite("summary", &Target::summary)
+      .def_readwrite("binning", &Target::binning)
+      .def_readwrite("still", &Target::still)
+      .def_readwrite("moving", &Target::moving)
       .def_readwrite("outlines", &Target::outlines)
-      .def_readwrite("clutter_gain", &Target::clutter_gain)
       .def_readwrite("score_map", &Target::score_map);
   py::class_<Model>(module, "Model")
       .def(py::init([](std::vector<Target> targets) {
@@ -63,19 +65,33 @@ void bind_detect(py::module_& module) {
       }))
       .def_readonly("targets", &Model::targets)
       .def_property_readonly("labels", &Model::labels)
+      .def_property_readonly("uses_background", &Model::uses_background)
       .def_property_readonly("has_outlines", &Model::has_outlines)
       .def_static("load", &Model::load)
       .def("save", &Model::save)
       .def(py::pickle([](const Model& model) { return model.to_json(); },
                       [](const std::string& text) { return Model::from_json(text); }));
 
+  module.attr("recording_lag") = recording_lag;
+  py::class_<DetectorOptions>(module, "DetectorOptions")
+      .def(py::init<std::optional<double>, std::optional<double>, std::optional<int>, bool, Mask,
+                    std::optional<double>, int, int>());
   py::class_<SharedDetector>(module, "Detector")
-      .def(py::init([](Model model, std::optional<double> threshold, std::optional<int> top,
-                       bool stills, Mask mask, int threads) {
-        return std::make_unique<SharedDetector>(
-            std::move(model), DetectorOptions{threshold, top, stills, std::move(mask), threads});
-      }))
-      .def("process", process)
+      .def(py::init<Model, DetectorOptions>())
+      .def("process",
+           [](SharedDetector& shared, const py::array& image) {
+             const FrameView frame = frame_of(image);
+             return answer(shared, [&](Detector& detector) { return detector.process(frame); });
+           })
+      .def("preview",
+           [](SharedDetector& shared, const py::array& image) {
+             const FrameView frame = frame_of(image);
+             shared.use([&](Detector& detector) { detector.preview(frame); });
+           })
+      .def("flush",
+           [](SharedDetector& shared) {
+             return answer(shared, [](Detector& detector) { return detector.flush(); });
+           })
       .def("reset", [](SharedDetector& shared) {
         shared.use([](Detector& detector) { detector.reset(); });
       });

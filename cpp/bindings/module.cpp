@@ -36,4 +36,5 @@ PYBIND11_MODULE(_core, module) {
   bind_accumulate(module);
   bind_outline(module);
   bind_detect(module);
+  bind_training(module);
 }

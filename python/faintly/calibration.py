@@ -23,7 +23,7 @@ class Calibrator:
 
     def __init__(self, *, threads: int | None = None) -> None:
         self._threads = as_threads(threads)
-        self._core = _core.Calibrator(_core.Target().clutter_gain, self._threads)
+        self._core = _core.Calibrator(_core.Recipe([]).clutter_gain, self._threads)
         self.calibration: _core.Calibration | None = None
 
     def update(self, scores: ArrayLike) -> Floats:

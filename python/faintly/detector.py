@@ -1,5 +1,6 @@
 """A trained detector, and its file."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -14,14 +15,18 @@ from .io.reading import FrameSource, as_images
 if TYPE_CHECKING:
     import pandas as pd
 
+_PREVIEW_FRAMES, _PREVIEW_BYTES = 100, 100e6
+
 
 class Options(TypedDict, total=False):
     """The options of `Detector.detect` and `Detector.stream`."""
 
     threshold: float | None
+    false_alarms: float | None
     top: int | None
     stills: bool
     mask: ArrayLike | None
+    min_distance: float | None
     threads: int | None
 
 
@@ -48,9 +53,11 @@ class Detector:
         Args:
             frames: What `read` returns, a 3-D array, or any iterable of images.
             threshold: The least probability that is kept: by default 0.5, or with `top` any.
+            false_alarms: In place of a threshold, about how many to allow per frame.
             top: Keep only so many of the best in each frame.
             stills: The frames are unrelated, so keep no memory between them.
             mask: (H, W), true where to look.
+            min_distance: Of two detections that are closer, in pixels, keep the better.
             threads: By default all usable cores. Results do not depend on it.
 
         Yields:
@@ -58,12 +65,13 @@ class Detector:
             probability. x and y are the box's centre, and score is the probability's log odds.
             Outlines add centroid_x, centroid_y, angle, scale, mirrored, cov_xx, cov_xy and cov_yy.
         """
-        return self._run(self._chain(**options), as_images(frames))
+        return self._run(self._chain(0, **options), as_images(frames), 0, preview=False)
 
     def detect(self, frames: FrameSource, **options: Unpack[Options]) -> "pd.DataFrame":
         """All the detections in a recording, with the options and columns of `stream`.
 
-        If the frames come from several files, a further column names each detection's.
+        It looks a few frames ahead, and so finds fainter objects. If the frames come from several
+        files, a further column names each detection's.
         """
         from .results import tabulate
 
@@ -72,46 +80,96 @@ class Detector:
 
     def detect_lazily(self, frames: FrameSource, **options: Unpack[Options]) -> Iterator[Array]:
         """What `detect` finds, one array for each frame in turn, in bounded memory."""
-        return self._run(self._chain(**options), as_images(frames))
+        lag = _core.recording_lag
+        preview = self._model.uses_background and not options.get("stills")
+        return self._run(self._chain(lag, **options), as_images(frames), lag, preview)
 
     def save(self, path: PathLike) -> None:
         """Writes the model as JSON, for `load` and for C++."""
         self._model.save(path)
 
-    def __repr__(self) -> str:
-        targets = (
-            f"{each.label!r}: {each.width:.3g}x{each.height:.3g} px, {each.speed:.2g} px/frame"
-            for each in self._model.targets
+    @property
+    def summary(self) -> str:
+        """For each label, what training chose and how well it expects to do."""
+        return "\n".join(
+            f"{each.label}: {each.summary}" for each in self._model.targets if each.summary
         )
-        return f"Detector({'; '.join(targets)})"
+
+    def __repr__(self) -> str:
+        more = f" and {len(self.labels) - 5} more" if len(self.labels) > 5 else ""
+        return f"<Detector of {', '.join(map(repr, self.labels[:5]))}{more}>"
 
     def _chain(
         self,
+        lag: int,
         *,
         threshold: float | None = None,
+        false_alarms: float | None = None,
         top: int | None = None,
         stills: bool = False,
         mask: ArrayLike | None = None,
+        min_distance: float | None = None,
         threads: int | None = None,
     ) -> _core.Detector:
         top = None if top is None else as_whole(top, "top")
-        return _core.Detector(
-            self._model, threshold, top, bool(stills), as_mask(mask), as_threads(threads)
+        options = _core.DetectorOptions(
+            threshold,
+            false_alarms,
+            top,
+            bool(stills),
+            as_mask(mask),
+            min_distance,
+            lag,
+            as_threads(threads),
         )
+        return _core.Detector(self._model, options)
 
-    def _run(self, chain: _core.Detector, images: Iterable[ArrayLike]) -> Iterator[Array]:
-        count = 0
+    def _run(
+        self, chain: _core.Detector, images: Iterable[ArrayLike], lag: int, preview: bool
+    ) -> Iterator[Array]:
+        empty = True
         for recording in images.recordings if isinstance(images, Frames) else [images]:
             chain.reset()
-            for index, image in enumerate(recording):
-                try:
-                    rows = chain.process(as_frame(image))
-                except ValueError as error:
-                    raise ValueError(f"frame {index}: {error}") from None
-                count += 1
-                yield np.array(rows, self._fields)
-        if count == 0:
+            taken = 0
+            try:
+                for image in _previewed(chain, recording) if preview else recording:
+                    try:
+                        rows = chain.process(as_frame(image))
+                    except ValueError as error:
+                        raise ValueError(f"frame {taken}: {error}") from None
+                    taken, empty = taken + 1, False
+                    if taken > lag:
+                        yield np.array(rows, self._fields)
+            except (Exception, KeyboardInterrupt):
+                # The frames that were read well still get their answers.
+                yield from self._rest(chain, range(max(taken - lag, 0), taken))
+                raise
+            yield from self._rest(chain, range(max(taken - lag, 0), taken))
+        if empty:
             raise ValueError("there are no frames")
+
+    def _rest(self, chain: _core.Detector, frames: range) -> Iterator[Array]:
+        rest = np.array(chain.flush(), self._fields)
+        return (rest[rest["frame"] == frame] for frame in frames)
+
+
+def _previewed(chain: _core.Detector, images: Iterable[ArrayLike]) -> Iterator[ArrayLike]:
+    """The same images, once the first few have shown the detector their background."""
+    stream, held = iter(images), deque[Array]()
+    try:
+        for image in stream:
+            held.append(as_frame(image).copy())  # A camera may fill one buffer again and again.
+            if len(held) == _PREVIEW_FRAMES or len(held) * held[-1].nbytes > _PREVIEW_BYTES:
+                break
+    except Exception:
+        yield from held
+        raise
+    for image in list(held)[:0:-1]:
+        if image.shape == held[0].shape:
+            chain.preview(image)
+    while held:
+        yield held.popleft()
+    yield from stream
 
 
 def load(path: PathLike) -> Detector:

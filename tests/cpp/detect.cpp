@@ -15,7 +15,7 @@ Model spot_model() {
   return {{{.label = "spot",
             .width = 8,
             .height = 8,
-            .filter = {.weights = weights},
+            .still = {.appearances = {{{.weights = weights}, 8, 8}}},
             .score_map = {{5.6, 6.6}, {0, 6}}}}};
 }
 

@@ -16,6 +16,8 @@ struct Calibration {
   float freshness = 1;  ///< Below 1 as far as the scores repeat those of the last frame.
   float memory = 0;     ///< The weight that other frames deserve: 1 in noise, 0 in clutter.
   float excess = 0;     ///< How much heavier than a Gaussian's the scores' lower tail is.
+  float peak = 0;       ///< The highest score, less the centre.
+  float noise = 0;      ///< The deviation of the frame's white noise, if the frame was given.
 };
 
 /// A frame and a zero-sum filter's response to it. They tell white noise from clutter that moves.
@@ -23,6 +25,8 @@ struct LinearResponse {
   ConstPlaneView frame{};
   ConstPlaneView response{};
   double filter_norm = 1;
+  /// With the background taken out, what does not repeat is noise even if it is not white.
+  bool without_background = false;
 };
 
 /// Calibrates the successive score planes of one video from themselves, with no labels.
@@ -38,7 +42,7 @@ class Calibrator {
  private:
   int sample(ConstPlaneView score, const LinearResponse& linear, int step, float flat);
   float repetition(float centre, float deviation);
-  float noise_share(double filter_norm);
+  float noise_share(double noise);
 
   float clutter_gain_;
   int threads_;

@@ -24,15 +24,25 @@ struct Detection {
   std::optional<Placement> placement{};  ///< For an outline.
 };
 
+/// A lag for recordings. Longer ones find little more.
+inline constexpr int recording_lag = 12;
+
 struct DetectorOptions {
   /// The least probability that is kept: by default 0.5, or with `top` any.
   std::optional<double> threshold{};
+  /// In place of a threshold: the false alarms per frame that the probabilities may add up to.
+  std::optional<double> false_alarms{};
   /// Keeps only so many of the best in each frame.
   std::optional<int> top{};
   /// Treats the frames as unrelated, with no memory between them.
   bool stills = false;
   /// Where to look.
   Mask mask{};
+  /// Of two detections that are closer, in pixels, only the better is kept. By default about a
+  /// third of a box.
+  std::optional<double> min_distance{};
+  /// Answers for each frame so many frames later, when half of them or more have had their say.
+  int lag = 0;
   /// 0 takes all usable cores. Results do not depend on it.
   int threads = 0;
 };
@@ -47,8 +57,14 @@ class Detector {
   Detector& operator=(Detector&& other) noexcept;
   ~Detector();
 
-  /// What the next frame holds, best first. A frame of a new size starts a new memory.
+  /// Takes the next frame, and says what the one `lag` before it holds, best first. A cut or a new
+  /// size starts a new memory.
   std::vector<Detection> process(const FrameView& frame);
+  /// Shows the detector the background before it starts: give it the frames that follow the first,
+  /// from the last back.
+  void preview(const FrameView& frame);
+  /// What the frames that still wait for their answer hold.
+  std::vector<Detection> flush();
   /// Forgets the past, and counts frames from 0 again.
   void reset();
 

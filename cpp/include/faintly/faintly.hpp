@@ -14,3 +14,5 @@
 #include "faintly/peaks.hpp"
 #include "faintly/plane.hpp"
 #include "faintly/psr.hpp"
+#include "faintly/recipe.hpp"
+#include "faintly/trial.hpp"

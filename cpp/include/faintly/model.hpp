@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "faintly/filter.hpp"
 #include "faintly/outlines.hpp"
+#include "faintly/recipe.hpp"
 
 namespace faintly {
 
@@ -24,13 +24,15 @@ struct ScoreMap {
 /// All that is known of one kind of object.
 struct Target {
   std::string label = "object";
-  double width = 0;        ///< Of its box, in pixels.
-  double height = 0;       ///< Of its box, in pixels.
-  double speed = 3;        ///< The most that is usual, in pixels per frame.
-  Filter filter{};         ///< Centred on the box, with weights that sum to 0.
-  float clutter_gain = 1;  ///< See Calibrator.
+  double width = 0;       ///< Of its box, in pixels.
+  double height = 0;      ///< Of its box, in pixels.
+  double speed = 3;       ///< The most that is usual, in pixels per frame.
+  std::string summary{};  ///< What training chose, in words.
+  int binning = 1;        ///< The filters see the means of squares of this side, a power of two.
+  Recipe still{};
+  Recipe moving{};  ///< If it has appearances, it is used whenever there is a background.
   ScoreMap score_map{};
-  /// Takes the filter's place. Detections then have their own shape's name and box, and the
+  /// Takes the recipes' place. Detections then have their own shape's name and box, and the
   /// target's box only sizes the memory.
   std::optional<Outlines> outlines{};
 };
@@ -44,6 +46,7 @@ struct Model {
   /// Every label that a detection may have.
   [[nodiscard]] std::vector<std::string> labels() const;
   [[nodiscard]] bool has_outlines() const;
+  [[nodiscard]] bool uses_background() const;
 
   /// A damaged or newer model throws std::invalid_argument.
   static Model from_json(std::string_view text);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "image/eigen.hpp"
+#include "image/noise.hpp"
 #include "image/require.hpp"
 #include "image/statistics.hpp"
 #include "image/threads.hpp"
@@ -24,22 +25,6 @@ constexpr float highest_height = 6;
 /// Forgets at the given rate, once there are enough frames to do so.
 void follow(float& mean, float value, int frames, int span) {
   mean += (value - mean) / static_cast<float>(std::min(frames, span));
-}
-
-/// The indices on each side, reflected at the ends.
-std::pair<int, int> neighbours(int index, int count) {
-  return {std::min(std::abs(index - 1), count - 1),
-          index + 1 < count ? index + 1 : std::max(index - 1, 0)};
-}
-
-/// The response to [1 -2 1]'[1 -2 1] / 6, which has unit norm and passes little but white noise.
-float noise_at(ConstPlaneView frame, int y, int x) {
-  const auto rows = neighbours(y, frame.rows);
-  const auto columns = neighbours(x, frame.columns);
-  const auto curvature = [&](int at) {
-    return (frame(at, columns.first) - frame(at, x)) + (frame(at, columns.second) - frame(at, x));
-  };
-  return (curvature(rows.first) - 2 * curvature(y) + curvature(rows.second)) / 6;
 }
 
 }  // namespace
@@ -108,9 +93,8 @@ float Calibrator::repetition(float centre, float deviation) {
 }
 
 /// The share of white noise in the response's variance.
-float Calibrator::noise_share(double filter_norm) {
+float Calibrator::noise_share(double noise) {
   if (noise_.empty()) return 1;
-  const double noise = filter_norm * robust_deviation(noise_, 0, scratch_);
   const double all = robust_deviation(responses_, quantile(responses_, 0.5), scratch_);
   const double ratio = all > 0 ? std::min(noise / all, 1.2) : 0;
   follow(noise_share_, static_cast<float>(ratio * ratio), frames_, 4);
@@ -147,13 +131,17 @@ Calibration Calibrator::update(ConstPlaneView score, const LinearResponse& linea
   follow(top_, (range.high - centre) / deviation, frames_, 16);
 
   const float repeated = repetition(centre, bulk);
-  const float fresh = std::min(1 - repeated, noise_share(linear.filter_norm));
+  const float noise = robust_deviation(noise_, 0, scratch_);
+  const float fresh = std::min(
+      1 - repeated, linear.without_background ? 1 : noise_share(noise * linear.filter_norm));
   return {.centre = centre,
           .deviation = deviation,
-          .height = std::clamp(0.6F * top_, 2.0F, highest_height),
+          .height = std::clamp(0.45F * top_, 2.0F, highest_height),
           .freshness = std::max(1 - repeated, 0.25F),
           .memory = frames_ > 1 ? fresh : 0,
-          .excess = excess};
+          .excess = excess,
+          .peak = range.high - centre,
+          .noise = noise};
 }
 
 }  // namespace faintly

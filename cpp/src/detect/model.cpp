@@ -1,11 +1,11 @@
 #include "faintly/model.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <set>
 
-#include "image/eigen.hpp"
 #include "image/require.hpp"
 
 namespace faintly {
@@ -29,12 +29,15 @@ void validate(const Target& target) {
           limits::template_side, " pixels");
   require(target.speed >= 0 && target.speed <= limits::speed, "the speed must be from 0 to ",
           limits::speed, " pixels per frame, not ", target.speed);
+  const int most_binning = target.outlines ? 1 : limits::template_side;
+  require(target.binning >= 1 && target.binning <= most_binning &&
+              std::has_single_bit(static_cast<unsigned>(target.binning)),
+          "the binning must be a power of two up to ", most_binning, ", not ", target.binning);
   if (target.outlines) {
     validate(*target.outlines);
   } else {
-    validate(target.filter);
-    require(as_array(target.filter.weights.view()).matrix().norm() > 0, "the filter of '",
-            target.label, "' is all zeros");
+    validate(target.still, false);
+    if (!target.moving.appearances.empty()) validate(target.moving, true);
   }
   const auto& [strengths, scores] = target.score_map;
   require(strengths.size() >= 2 && strengths.size() == scores.size() && rises(strengths) &&
@@ -61,6 +64,11 @@ std::vector<std::string> Model::labels() const {
 
 bool Model::has_outlines() const {
   return std::ranges::any_of(targets, [](const Target& each) { return each.outlines.has_value(); });
+}
+
+bool Model::uses_background() const {
+  return std::ranges::any_of(targets,
+                             [](const Target& each) { return !each.moving.appearances.empty(); });
 }
 
 void validate(const Model& model) {

@@ -9,18 +9,20 @@
 namespace faintly {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoreMap, strengths, scores)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Appearance, filter, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verifier, bias, slope, sharpness, centres, weights, clarity)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, appearances, clutter_gain, ceiling, change, saturation,
+                                   verifiers, strength, height)
 
 void to_json(Json& json, const Target& target) {
-  json = {{"label", target.label},
-          {"width", target.width},
-          {"height", target.height},
-          {"speed", target.speed},
-          {"score_map", target.score_map}};
+  json = {{"label", target.label}, {"width", target.width},     {"height", target.height},
+          {"speed", target.speed}, {"summary", target.summary}, {"score_map", target.score_map}};
   if (target.outlines) {
     json["outlines"] = *target.outlines;
   } else {
-    json["filter"] = target.filter;
-    json["clutter_gain"] = target.clutter_gain;
+    json["binning"] = target.binning;
+    json["still"] = target.still;
+    json["moving"] = target.moving;
   }
 }
 
@@ -29,12 +31,14 @@ void from_json(const Json& json, Target& target) {
   json.at("width").get_to(target.width);
   json.at("height").get_to(target.height);
   json.at("speed").get_to(target.speed);
+  json.at("summary").get_to(target.summary);
   json.at("score_map").get_to(target.score_map);
   if (json.contains("outlines")) {
     target.outlines = json.at("outlines").get<Outlines>();
   } else {
-    json.at("filter").get_to(target.filter);
-    json.at("clutter_gain").get_to(target.clutter_gain);
+    json.at("binning").get_to(target.binning);
+    json.at("still").get_to(target.still);
+    json.at("moving").get_to(target.moving);
   }
 }
 

@@ -5,9 +5,10 @@
 
 namespace faintly {
 
-std::unique_ptr<Scorer> make_scorer(const Target& target, int threads) {
+std::unique_ptr<Scorer> make_scorer(const Target& target, const Backdrop& backdrop,
+                                    std::optional<double> min_distance, int threads) {
   if (target.outlines) return make_outline_scorer(*target.outlines, threads);
-  return std::make_unique<FilterScorer>(target, threads);
+  return std::make_unique<FilterScorer>(target, backdrop, min_distance, threads);
 }
 
 }  // namespace faintly

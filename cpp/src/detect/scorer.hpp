@@ -2,21 +2,33 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "detect/patch.hpp"
 #include "faintly/calibrator.hpp"
 #include "faintly/detector.hpp"
 #include "faintly/frame.hpp"
 #include "faintly/model.hpp"
+#include "prepare/preparer.hpp"
 
 namespace faintly {
 
 /// What a scorer makes of one frame.
 struct Scored {
-  Plane scores;  ///< Of the frame's size. NaN where the frame was not seen.
+  Plane scores;  ///< Of the frame's size, binned as the target says. NaN where the frame was not
+                 ///< seen.
   Grid<std::uint16_t>
       best;  ///< Which of the target's appearances scored highest, if it has several.
   Calibration calibration;
+
+  /// From 0 to 1: how far the candidates' own log odds replace those that their strength gives.
+  double trust = 0;
+  bool moving = false;  ///< Whether the background was taken out.
+  Plane binned;         ///< The frame, if the target bins it and has a verifier.
+  Plane background;     ///< Its background, likewise.
+  Exposure exposure;
+  double clarity = 0;  ///< The response expected of an object, over the noise's deviation.
 };
 
 /// A peak on its way to being a detection.
@@ -24,6 +36,7 @@ struct Candidate {
   Detection detection;  ///< The chain fills in the frame, the score and the probability.
   double combined =
       0;  ///< The peak's height with the other frames' evidence, in the scores' units.
+  double log_odds = 0;  ///< See Scored::trust.
   std::size_t target = 0;
 };
 
@@ -41,7 +54,8 @@ class Scorer {
                                       ConstPlaneView combined, float level) = 0;
 };
 
-/// The target must outlive its scorer.
-std::unique_ptr<Scorer> make_scorer(const Target& target, int threads);
+/// The target and the backdrop must outlive the scorer.
+std::unique_ptr<Scorer> make_scorer(const Target& target, const Backdrop& backdrop,
+                                    std::optional<double> min_distance, int threads);
 
 }  // namespace faintly

@@ -104,6 +104,15 @@ Totals totals_of(ConstPlaneView plane, double offset) {
   return HWY_DYNAMIC_DISPATCH(totals_of)(plane, offset);
 }
 
+void sample_evenly(ConstPlaneView plane, int count, std::vector<float>& out) {
+  out.clear();
+  const int step =
+      static_cast<int>(std::sqrt(static_cast<double>(plane.rows) * plane.columns / count)) | 1;
+  for (int y = 0; y < plane.rows; y += step) {
+    for (int x = 0; x < plane.columns; x += step) out.push_back(plane(y, x));
+  }
+}
+
 HWY_EXPORT(count_up_to);
 float quantile(std::span<const float> values, double level) {
   // Counting is vectorised and selection is not, so bisect over the floats in their order.

@@ -26,6 +26,9 @@ struct Totals {
 /// The totals of value - `offset`, in double precision.
 Totals totals_of(ConstPlaneView plane, double offset);
 
+/// About `count` of the values or more, from an even grid.
+void sample_evenly(ConstPlaneView plane, int count, std::vector<float>& out);
+
 /// The value with the share `level` of the others below it, or 0 if there is none.
 float quantile(std::span<const float> values, double level);
 

@@ -3,36 +3,63 @@
 #include <algorithm>
 #include <utility>
 
+#include "image/eigen.hpp"
 #include "image/require.hpp"
 
 namespace faintly {
-namespace {
 
-bool same_pixels(const Plane& a, const Plane& b) {
-  for (int y = 0; y < a.rows(); ++y) {
-    if (!std::equal(a.row(y), a.row(y) + a.columns(), b.row(y))) return false;
-  }
-  return true;
+Preparer::Preparer(Options options)
+    : options_(std::move(options)), camera_(options_.threads), background_(options_.threads) {
+  require(options_.mask.empty() || (as_array(std::as_const(options_.mask).view()) != 0).any(),
+          "the mask leaves out every pixel: it must be true where to look");
 }
 
-}  // namespace
-
-Preparer::Preparer(Mask mask, int threads) : mask_(std::move(mask)), threads_(threads) {
-  bool any = mask_.empty();
-  for (int y = 0; y < mask_.rows() && !any; ++y) {
-    any = std::any_of(mask_.row(y), mask_.row(y) + mask_.columns(),
-                      [](auto look) { return look != 0; });
-  }
-  require(any, "the mask leaves out every pixel: it must be true where to look");
+std::shared_ptr<Image> Preparer::spare_image() {
+  const auto found =
+      std::ranges::find(images_, 1, [](const auto& image) { return image.use_count(); });
+  return found != images_.end() ? *found : images_.emplace_back(std::make_shared<Image>());
 }
 
-Continuity Preparer::prepare(const FrameView& frame) {
-  convert(frame, mask_, last_, threads_);
-  std::swap(image_, last_);
-  const bool follows =
-      std::exchange(has_last_, true) && size_of(image_.pixels) == size_of(last_.pixels);
-  if (!follows) return Continuity::first;
-  return same_pixels(image_.pixels, last_.pixels) ? Continuity::repeated : Continuity::next;
+Scene Preparer::prepare(const FrameView& frame) {
+  const std::shared_ptr<Image> image = spare_image();
+  convert(frame, options_.mask, *image, options_.threads);
+  Scene scene{.image = image};
+  if (!options_.stills && last_ && size_of(last_->pixels) == size_of(image->pixels)) {
+    const bool same =
+        (as_array(last_->pixels.view()) == as_array(scene.image->pixels.view())).all();
+    if (same) return {.image = last_, .continuity = Continuity::repeated};
+    scene.continuity = Continuity::next;
+  }
+  last_ = image;
+  backdrop_ = {};
+  if (!options_.stills) follow(scene);
+  return scene;
+}
+
+void Preparer::follow(Scene& scene) {
+  const ConstPlaneView pixels = scene.image->pixels;
+  CameraStep step;
+  if (scene.continuity == Continuity::first) {
+    camera_.restart(pixels);
+  } else {
+    const Eigen::Vector2d rest = background_.rest();
+    step = camera_.follow(pixels, background_.canvas(), rest);
+    scene.dx = rest.x() - step.shift.x();
+    scene.dy = rest.y() - step.shift.y();
+    if (step.cut) scene = {.image = scene.image};
+  }
+  if (!options_.background) return;
+  if (scene.continuity == Continuity::first || step.stale) {
+    background_.restart(pixels);
+    return;
+  }
+  background_.follow(pixels, step);
+  backdrop_ = {background_.expected(), background_.age(),
+               scene.dx != 0 || scene.dy != 0 || step.gain != 1};
+}
+
+void Preparer::learn(std::span<const Region> objects) {
+  if (options_.background && !options_.stills) background_.learn(last_->pixels, objects);
 }
 
 }  // namespace faintly

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft, ndimage
 
-from .._arrays import Doubles
+from .._arrays import Array, Doubles
 
 
 def chip_shape(width: float, height: float, frame: tuple[int, ...]) -> tuple[int, int]:
@@ -16,7 +16,7 @@ def chip_shape(width: float, height: float, frame: tuple[int, ...]) -> tuple[int
     return rows, columns
 
 
-def cut(frame: Doubles, x: float, y: float, shape: tuple[int, int]) -> Doubles:
+def cut(frame: Array, x: float, y: float, shape: tuple[int, int]) -> Doubles:
     """The chip centred on (x, y), the frame being mirrored past its edges."""
     lead = 4  # For the spline to settle.
     spans = [
@@ -27,7 +27,7 @@ def cut(frame: Doubles, x: float, y: float, shape: tuple[int, int]) -> Doubles:
         np.minimum(span % (2 * size), -(span + 1) % (2 * size))
         for span, size in zip(spans, frame.shape, strict=True)
     )
-    patch = frame[np.ix_(rows, columns)]
+    patch = frame[np.ix_(rows, columns)].astype(np.float64)
     moved = ndimage.shift(patch - patch.mean(), (round(y) - y, round(x) - x), mode="mirror")
     chip: Doubles = moved[lead:-lead, lead:-lead]
     return chip - float(chip.mean())
@@ -57,3 +57,14 @@ def faded(chips: Doubles, width: float, height: float) -> Doubles:
     ground = np.tensordot(chips, outside / outside.sum())
     result: Doubles = window * (chips - ground[:, None, None])
     return result
+
+
+def binned(image: Array, factor: int) -> Array:
+    """The mean of each square of pixels, as the detector takes it."""
+    if factor == 1:
+        return image
+    padded = np.pad(image, [(0, -side % factor) for side in image.shape], "edge")
+    rows = np.sum([padded[offset::factor] for offset in range(factor)], axis=0)
+    return np.asarray(
+        rows.reshape(len(rows), -1, factor) @ np.full(factor, factor**-2.0, rows.dtype)
+    )

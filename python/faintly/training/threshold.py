@@ -1,66 +1,50 @@
-"""Where a peak starts to be more probably an object than not."""
+"""Where a peak's height alone makes it more probably an object than not."""
 
 import numpy as np
-import pandas as pd
 
 from .. import _core
 from .._arrays import Doubles
-from ..detector import Detector
+from .peaks import Peaks
 
 # Plain noise passes this strength about once in a thousand frames of 640x512.
 NOISE_THRESHOLD = 5.6
-_WEAKEST = 3.0
 
 
-def fit_score_map(
-    target: _core.Target, frames: dict[int, Doubles], marks: pd.DataFrame, threads: int | None
-) -> _core.ScoreMap:
-    """Sets the threshold from the peaks of marked frames, whose other objects may be unmarked."""
-    target.score_map = _core.ScoreMap([_WEAKEST, _WEAKEST + 1], [0, 1])
-    results = Detector(_core.Model([target])).stream(frames.values(), stills=True, threads=threads)
-    peaks, at_marks = [], []
-    for index, found in zip(frames, results, strict=True):
-        strengths = found["score"] + _WEAKEST
-        here = marks[marks["index"] == index]
-        distances = np.maximum(
-            np.abs(here.x.to_numpy()[:, None] - found["x"]) / target.width,
-            np.abs(here.y.to_numpy()[:, None] - found["y"]) / target.height,
-        )
-        peaks.append(strengths)
-        at_marks.append(np.max(strengths * (distances <= 0.5), axis=1, initial=0))
-    strength = np.concatenate(at_marks)
-    rejected = marks[marks["index"].isin(list(frames))].reject.to_numpy()
-    examples = strength[~rejected]
-    threshold = _threshold(examples, np.concatenate(peaks), strength[rejected])
-
-    # In noise the log odds are half the square of the strength. Varied objects flatten them.
-    spread = max(1.0, float(np.std(examples[examples > 0])) / 1.5 if examples.any() else 1.0)
-    knots = np.array([0, 0.4, 0.7, 0.85, 1, 1.15, 1.4, 2, 3]) * threshold
-    slope = NOISE_THRESHOLD**2 / 2 / spread**2
-    return _core.ScoreMap(knots.tolist(), (slope * ((knots / threshold) ** 2 - 1)).tolist())
+def noise_score_map() -> _core.ScoreMap:
+    """In noise, the log odds are half the square of the strength, less a constant."""
+    strengths = np.array([0, 2, 3, 4, 5, NOISE_THRESHOLD, 6.5, 8, 11, 16])
+    return _core.ScoreMap(strengths.tolist(), ((strengths**2 - NOISE_THRESHOLD**2) / 2).tolist())
 
 
-def _threshold(examples: Doubles, peaks: Doubles, counter_examples: Doubles) -> float:
+def by_height(peaks: Peaks) -> _core.Verifier:
+    """A verifier that asks only for a height."""
+    examples = np.maximum(peaks.at_examples(peaks.share), 0.05)
+    floor = NOISE_THRESHOLD / max(peaks.typical(peaks.levels[:, 0]), 1)
+    threshold = _threshold(examples, peaks.share, peaks.share[peaks.rejected], floor)
+    # The more the examples vary, the less a height says.
+    low, high = np.log(np.quantile(examples, [0.16, 0.84]))
+    slope = float(np.clip(3 / max(high - low, 1e-3), 3, 12))
+    return _core.Verifier(-slope * np.log(threshold), slope, 0, None, [], peaks.clarity)
+
+
+def _threshold(examples: Doubles, peaks: Doubles, counter_examples: Doubles, floor: float) -> float:
     """The lowest threshold that is nearly the best.
 
     Precision is unknown, but it is proportional to recall over the number of peaks, so recall
     squared over that number ranks thresholds as F1 roughly would. People mark what they can see,
     which is why lower is better.
     """
-    levels = np.geomspace(_WEAKEST, max(peaks.max(initial=0), NOISE_THRESHOLD), 200)
+    levels = np.geomspace(0.15, 2, 200)
 
     def count(values: Doubles) -> Doubles:
         return np.array(len(values) - np.searchsorted(np.sort(values), levels), np.float64)
 
     found = count(examples)
-    merit = (
-        found**2
-        / np.maximum(count(peaks), 1)
-        * found
-        / np.maximum(found + count(counter_examples), 1)
-    )
+    merit = found**3 / np.maximum(count(peaks), 1) / np.maximum(found + count(counter_examples), 1)
     if not merit.any():
-        return NOISE_THRESHOLD
+        return floor
     lowest = float(levels[np.argmax(merit >= 0.85 * merit.max())])
+    # False peaks are already rising there, so step up if that loses no examples.
+    lowest = max(lowest, min(1.3 * lowest, 0.7 * float(np.quantile(examples, 0.1))))
     # Go below what noise allows only for examples that are below it themselves.
-    return max(lowest, min(NOISE_THRESHOLD, max(float(np.quantile(examples, 0.25)), 4.5)))
+    return max(lowest, min(floor, float(np.quantile(examples, 0.1))))

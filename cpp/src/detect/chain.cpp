@@ -1,0 +1,218 @@
+#include "detect/chain.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "detect/suppression.hpp"
+#include "image/require.hpp"
+#include "image/threads.hpp"
+
+namespace faintly {
+namespace {
+
+/// With less weight on memory than this, later frames would change next to nothing.
+constexpr float least_memory = 0.15F;
+
+/// Mixes the log odds of a peak's strength with the verifier's.
+double blended(double of_strength, double verified, double trust) {
+  // Strength grows without bound, and would drown the verifier at any trust below 1.
+  const double tamed = std::copysign(4 * std::log1p(std::abs(of_strength) / 4), of_strength);
+  const double doubt = 1 - trust;
+  return trust * verified + doubt * (doubt * doubt * of_strength + (1 - doubt * doubt) * tamed);
+}
+
+}  // namespace
+
+Detector::Chain::Chain(Model checked, DetectorOptions options)
+    : model(std::move(checked)),
+      selection_(options),
+      min_distance_(options.min_distance),
+      lag_(options.lag),
+      stills_(options.stills),
+      preparer_({std::move(options.mask), stills_, model.uses_background(),
+                 thread_count(options.threads)}) {
+  const int threads = thread_count(options.threads);
+  for (const auto& target : model.targets) {
+    seekers_.push_back({make_scorer(target, preparer_.backdrop(), min_distance_, threads),
+                        Memory(target, threads)});
+  }
+}
+
+std::vector<Detection> Detector::Chain::process(const FrameView& frame) {
+  take_in(frame);
+  // Answering half the waiting frames at once means looking back over each only twice.
+  const std::size_t waiting = pending_.size();
+  if (answers_.empty() && std::cmp_greater(waiting, lag_)) answer((waiting + 1) / 2);
+  if (stills_) answer(pending_.size());
+  const bool due = std::cmp_greater(pending_.size() + answers_.size(), lag_);
+  std::vector<Detection> found = due ? next_answer() : std::vector<Detection>();
+  if (learns_) preparer_.learn(occupied_);
+  return found;
+}
+
+void Detector::Chain::preview(const FrameView& frame) {
+  require(!started_, "a preview must come before the first frame, or after a reset");
+  if (preparer_.prepare(frame).continuity != Continuity::repeated) preparer_.learn({});
+}
+
+std::vector<Detection> Detector::Chain::flush() {
+  answer(pending_.size());
+  std::vector<Detection> found;
+  while (!answers_.empty()) std::ranges::move(next_answer(), std::back_inserter(found));
+  return found;
+}
+
+void Detector::Chain::reset() {
+  preparer_.reset();
+  selection_.reset();
+  pending_.clear();
+  answers_.clear();
+  frame_ = 0;
+  started_ = false;
+}
+
+std::vector<Detection> Detector::Chain::next_answer() {
+  std::vector<Detection> found = std::move(answers_.front());
+  answers_.pop_front();
+  for (auto& detection : found) detection.frame = frame_;
+  ++frame_;
+  return found;
+}
+
+void Detector::Chain::take_in(const FrameView& frame) {
+  Pending next{preparer_.prepare(frame), {}};
+  Scene& scene = next.scene;
+  learns_ = scene.continuity != Continuity::repeated;
+  if (!started_) scene = {.image = scene.image};
+  if (scene.continuity == Continuity::first) occupied_.clear();
+  if (scene.continuity != Continuity::repeated) {
+    if (spare_.empty()) spare_.emplace_back(seekers_.size());
+    next.targets = std::move(spare_.back());
+    spare_.pop_back();
+  }
+  try {
+    for (std::size_t index = 0; index < next.targets.size(); ++index) {
+      auto& [scored, recollection] = next.targets[index];
+      seekers_[index].scorer->score(*scene.image, scene.continuity == Continuity::first, scored);
+      if (!stills_)
+        seekers_[index].memory.remember(scene, scored.scores, scored.calibration, recollection);
+    }
+  } catch (...) {
+    preparer_.reset();  // Or the same frame again would pass for a repeat of a good one.
+    throw;
+  }
+  pending_.push_back(std::move(next));
+  started_ = true;
+}
+
+/// Adds the evidence of all waiting frames to the first `answered` of them.
+void Detector::Chain::look_back(std::size_t answered) {
+  for (std::size_t target = 0; target < seekers_.size(); ++target) {
+    const auto remembers = [target](const Pending& frame) {
+      return !frame.targets.empty() &&
+             frame.targets[target].scored.calibration.memory >= least_memory;
+    };
+    if (pending_.size() < 2 || std::ranges::none_of(pending_, remembers)) continue;
+    const Sighted* later = nullptr;
+    for (std::size_t index = pending_.size(); index-- > 0;) {
+      if (pending_[index].targets.empty()) continue;
+      Sighted& own = pending_[index].targets[target];
+      seekers_[target].memory.look_back(
+          own.recollection, later == nullptr ? nullptr : &later->recollection, index < answered);
+      const bool first = pending_[index].scene.continuity == Continuity::first;
+      if (first && later != nullptr)
+        own.scored.calibration.memory = later->scored.calibration.memory;
+      later = first ? nullptr : &own;
+    }
+  }
+}
+
+void Detector::Chain::answer(std::size_t count) {
+  look_back(count);
+  for (; count > 0; --count) {
+    if (Pending& frame = pending_.front(); !frame.targets.empty()) {
+      detect(frame);
+      spare_.push_back(std::move(frame.targets));
+    }
+    answers_.push_back(found_);
+    pending_.pop_front();
+  }
+}
+
+void Detector::Chain::detect(Pending& frame) {
+  for (std::size_t index = 0; index < seekers_.size(); ++index) {
+    const auto& [scored, recollection] = frame.targets[index];
+    seekers_[index].combined =
+        stills_ ? scored.scores.view()
+                : seekers_[index].memory.combine(scored.scores, scored.calibration, recollection);
+  }
+  // The probable objects are gathered whatever is asked for, so that options change no score.
+  collect(frame, selection_.depth());
+  feed_back();
+  // Low peaks are many, so `top` goes down to them only as far as it must.
+  for (const double strength : {3.0, 2.0, -std::numeric_limits<double>::infinity()}) {
+    if (!selection_.wants_more(candidates_.size())) break;
+    double least = -std::numeric_limits<double>::infinity();
+    for (const auto& target : model.targets)
+      least = std::max(least, target.score_map.score(strength));
+    collect(frame, std::min(least, 0.0));
+  }
+  found_ = selection_.choose(candidates_);
+}
+
+/// Tells the memory how many objects there are, and the background where.
+void Detector::Chain::feed_back() {
+  occupied_.clear();
+  for (std::size_t target = 0; target < seekers_.size(); ++target) {
+    const std::size_t before = occupied_.size();
+    for (const Candidate& candidate : candidates_) {
+      const Detection& found = candidate.detection;
+      if (candidate.target != target || found.score < 0) continue;
+      const int columns = static_cast<int>(1.3 * found.width) + 3,
+                rows = static_cast<int>(1.3 * found.height) + 3;
+      occupied_.push_back({static_cast<int>(std::lround(found.x - (columns - 1) / 2.0)),
+                           static_cast<int>(std::lround(found.y - (rows - 1) / 2.0)), columns,
+                           rows});
+    }
+    seekers_[target].memory.note_objects(static_cast<int>(occupied_.size() - before));
+  }
+}
+
+/// Gathers every target's peaks that reach a score, and maybe more, best first.
+void Detector::Chain::collect(const Pending& frame, double least) {
+  candidates_.clear();
+  double smallest = std::numeric_limits<double>::infinity();
+  for (std::size_t index = 0; index < seekers_.size(); ++index) {
+    const ScoreMap& map = model.targets[index].score_map;
+    const Scored& scored = frame.targets[index].scored;
+    const auto level =
+        static_cast<float>(combined_score_for(map.strength(least), scored.calibration));
+    for (Candidate& candidate : seekers_[index].scorer->find(*frame.scene.image, scored,
+                                                             seekers_[index].combined, level)) {
+      Detection& found = candidate.detection;
+      found.score = blended(map.score(strength_of(candidate.combined, scored.calibration)),
+                            candidate.log_odds, scored.trust);
+      found.probability = 1 / (1 + std::exp(-found.score));
+      smallest = std::min({smallest, found.width, found.height});
+      candidate.target = index;
+      candidates_.push_back(std::move(candidate));
+    }
+  }
+  std::ranges::stable_sort(candidates_, std::greater(),
+                           [](const Candidate& each) { return each.detection.score; });
+  if (min_distance_ && !candidates_.empty()) {
+    suppress(candidates_, *min_distance_ / smallest,
+             [distance = *min_distance_](const Candidate& a, const Candidate& b) {
+               return std::hypot(a.detection.x - b.detection.x, a.detection.y - b.detection.y) <
+                      distance;
+             });
+  } else if (seekers_.size() > 1) {
+    // An object gets only the label that fits it best.
+    suppress(candidates_, 0.5,
+             [](const Candidate& a, const Candidate& b) { return a.target != b.target; });
+  }
+}
+
+}  // namespace faintly

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "faintly/plane.hpp"
+#include "faintly/recipe.hpp"
+
+namespace faintly {
+
+/// A box on a plane. A negative width mirrors it.
+struct Place {
+  double x, y, width, height;
+};
+
+/// The levels of a whole frame, so that features do not depend on its gain or offset.
+struct Exposure {
+  float mean = 0;
+  float contrast = 1;  ///< The deviation of the scene's brightness.
+  float noise = 0;     ///< The deviation of its white noise.
+};
+
+/// Describes the patch round a box: its gradients by direction and its brightness, each on a coarse
+/// grid and normalised, then its contrast and brightness beside the frame's. `background`, if not
+/// empty, is taken out first.
+void describe_patch(ConstPlaneView plane, ConstPlaneView background, Place place, Exposure exposure,
+                    std::span<float, patch_features> out);
+
+/// The patch's deviation over the frame's, from its features.
+float contrast_in(std::span<const float, patch_features> features);
+
+/// The verifier's log odds. `features` may be empty if it has no centres.
+double verify(const Verifier& verifier, double z, std::span<const float> features);
+
+}  // namespace faintly

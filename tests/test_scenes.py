@@ -1,0 +1,232 @@
+"""The detector in clutter, under a moving camera, and across cuts and jumps of gain."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+from references import blob, boxes, noise
+from scipy import ndimage
+
+import faintly as ft
+from faintly import _core
+
+SHAPE = (128, 160)
+
+
+def rocks(seed, shape=SHAPE):
+    """Ground with spots that look just like the objects."""
+    random = np.random.default_rng(seed)
+    ground = 60 * ndimage.gaussian_filter(random.standard_normal(shape), 4)
+    for x, y in random.uniform(0, shape[::-1], (shape[0] * shape[1] // 700, 2)):
+        ground += random.choice([-10, 10]) * blob(shape, x, y)
+    return ground
+
+
+def crossing(grounds, seed=0, stop=None):
+    """Two objects cross these grounds. From frame `stop` on, they stand."""
+    frames, rows = [], []
+    for index, ground in enumerate(grounds):
+        time = min(index, stop or index)
+        places = [(15 + 2 * time, 30 + 0.5 * time), (140 - 1.5 * time, 100 - 0.3 * time)]
+        objects = sum(10 * blob(SHAPE, x, y) for x, y in places)
+        frames.append(100 + ground + objects + noise(SHAPE, 1000 * seed + index))
+        rows += [(index, x, y) for x, y in places]
+    return np.array(frames), boxes(*rows)
+
+
+@pytest.fixture(scope="module")
+def walker():
+    frames, truth = crossing([rocks(0)] * 50)
+    return ft.train(frames, truth.sample(20, random_state=0))
+
+
+def f1(found, truth, first=0):
+    return ft.evaluate(found, truth, 3, frames=range(first, truth.frame.max() + 1)).f1
+
+
+def test_the_background_tells_objects_from_lookalikes(walker):
+    frames, truth = crossing([rocks(1)] * 60, 1)
+    assert "background" in walker.summary
+    assert f1(walker.detect(frames, stills=True), truth) < 0.4
+    assert f1(walker.detect(frames), truth) > 0.93
+    assert f1(ft.tabulate(walker.stream(frames)), truth, 10) > 0.93
+
+
+def test_an_object_that_stops_is_kept(walker):
+    frames, truth = crossing([rocks(1)] * 300, 1, stop=40)
+    assert f1(ft.tabulate(walker.stream(frames)), truth, 250) > 0.9
+
+
+def test_an_object_that_never_moves_is_kept_on_calm_ground(detector):
+    frames = 100 + noise((80, *SHAPE)) + 3 * blob(SHAPE, 60, 50, 3)
+    assert "background" in detector.summary
+    assert f1(detector.detect(frames), boxes(*[(t, 60, 50) for t in range(80)])) > 0.95
+
+
+def panned(seed, count=60):
+    wide = rocks(seed, (200, 300))
+    corners = 10 + np.arange(count)[:, None] * [0.6, 1.7] + noise((count, 2), 7)
+    return [ndimage.shift(wide, -corner)[: SHAPE[0], : SHAPE[1]] for corner in corners]
+
+
+def test_the_background_follows_a_panning_shaking_camera(walker):
+    grounds = panned(2)
+    tracker = _core.BackgroundTracker(1)
+    for index, ground in enumerate(grounds):
+        tracker.add(np.float32(ground + noise(SHAPE, index)))
+    assert np.std((tracker.background() - grounds[-1])[:-10, :-20]) < 0.4 < 0.1 * grounds[-1].std()
+    frames, truth = crossing(grounds, 2)
+    assert f1(walker.detect(frames), truth) > 0.8
+
+
+def test_noise_and_moving_objects_invent_no_camera_motion(faint):
+    tracker = _core.BackgroundTracker(1)
+    for frame in faint.frames:
+        tracker.add(frame)
+    error = tracker.background() - faint.frames[:-1].mean(axis=0)
+    assert error.std() < 0.08 * faint.frames.std()
+
+
+def test_a_jump_of_gain_and_level_adds_no_evidence(walker):
+    frames, truth = crossing([rocks(1)] * 60, 1)
+    frames[30:] = 1.6 * frames[30:] - 500
+    assert f1(ft.tabulate(walker.stream(frames)), truth, 28) > 0.93
+
+
+def test_unrelated_stills_need_no_option(walker):
+    frames = crossing([rocks(seed) for seed in range(10, 30)])[0]
+    assert_frame_equal(walker.detect(frames), walker.detect(frames, stills=True))
+
+
+def test_a_cut_starts_afresh(walker):
+    first, second = (crossing([rocks(seed)] * 20, seed)[0] for seed in (3, 4))
+    whole = ft.tabulate(walker.stream([*first, *second]))
+    assert_allclose(whole.score[whole.frame >= 20], ft.tabulate(walker.stream(second)).score)
+
+
+def test_looking_ahead_finds_fainter_objects(detector):
+    frames, truth = ft.simulate(200, snr=8, seed=502)
+    live, recorded = (
+        ft.evaluate(found, truth, 4).recall_at(0.2)
+        for found in (ft.tabulate(detector.stream(frames, top=9)), detector.detect(frames, top=9))
+    )
+    assert recorded > max(live + 0.1, 0.75)
+
+
+@pytest.mark.parametrize("count", [1, 5, 13, 40])
+def test_every_frame_is_answered_even_if_the_source_fails(detector, count):
+    def failing():
+        yield from ft.simulate(count, snr=25).frames
+        raise OSError("unplugged")
+
+    results = []
+    with pytest.raises(OSError, match="unplugged"):
+        results.extend(detector.detect_lazily(failing(), top=1))
+    assert [found["frame"].tolist() for found in results] == [[index] for index in range(count)]
+
+
+@pytest.mark.parametrize("wanted", [0.1, 1])
+def test_a_number_of_false_alarms_can_be_asked_for(detector, wanted):
+    stills, video = (
+        len(detector.detect(noise((400, 96, 96)), false_alarms=wanted, stills=each)) / 400
+        for each in (True, False)
+    )
+    assert 0.6 * wanted < stills < 1.4 * wanted
+    assert 0.2 * wanted < video < 1.4 * wanted  # Here they come in runs, which raise the bar.
+
+
+def test_a_least_distance_can_be_set(walker):
+    frame = noise(SHAPE) + 30 * blob(SHAPE, 50, 50) + 25 * blob(SHAPE, 70, 50)
+    assert len(walker.detect([frame])) == 2
+    assert_allclose(walker.detect([frame], min_distance=25).y, [50], atol=0.5)
+
+
+def test_results_do_not_depend_on_threads(walker):
+    frames = crossing(panned(2, 30), 2)[0]
+    one, three = (walker.detect(frames, top=5, threads=threads) for threads in (1, 3))
+    assert_frame_equal(one, three, check_exact=True)
+
+
+def parts(seed, count, draw):
+    """Stills with `count` things each, on a loose grid. `draw` makes one and says what it is."""
+    random = np.random.default_rng(seed)
+    rows, columns = np.indices((160, 200))
+    frames, marks = [], []
+    for index in range(count):
+        frame = noise(rows.shape, 100 * seed + index)
+        for y, x in 20 + 40 * np.indices((4, 5)).reshape(2, -1).T + random.uniform(-4, 4, (20, 2)):
+            pixels, wanted = draw(columns - x, rows - y, random)
+            frame += 25 * ndimage.gaussian_filter(pixels.astype(float), 0.7)
+            marks.append((index, x, y, 12, 12, not wanted))
+        frames.append(frame)
+    table = pd.DataFrame(marks, columns=["frame", "x", "y", "width", "height", "reject"])
+    return frames, table
+
+
+def disc_or_square(x, y, random):
+    size = random.uniform(4.5, 6)
+    if random.random() < 0.4:
+        return np.hypot(x, y) < size, True
+    return np.maximum(abs(x), abs(y)) < size, False
+
+
+@pytest.mark.parametrize("counter_examples", [0, 10])
+def test_lookalikes_are_learnt_though_most_objects_are_unmarked(counter_examples):
+    frames, table = parts(0, 12, disc_or_square)
+    marks = [
+        table[table.reject == reject].sample(count, random_state=0)
+        for reject, count in ((False, 25), (True, counter_examples))
+    ]
+    detector = ft.train(frames, pd.concat(marks))
+    frames, table = parts(1, 10, disc_or_square)
+    assert ft.evaluate(detector.detect(frames), table, 3).f1 > 0.85
+
+
+def test_objects_of_either_polarity_get_a_filter_each():
+    def draw(x, y, random):
+        return random.choice([-1, 1]) * (np.hypot(x, y) < 5), True
+
+    frames, table = parts(0, 4, draw)
+    detector = ft.train(frames, table.sample(30, random_state=0))
+    frames, table = parts(1, 4, draw)
+    assert ft.evaluate(detector.detect(frames), table, 3).f1 > 0.95
+
+
+def letter(angle=0, scale=1, mirror=False):
+    """An L, mirrored, scaled and turned counter-clockwise on screen."""
+
+    def draw(x, y, random):
+        cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+        u, v = (cos * x - sin * y) / scale * (-1 if mirror else 1), (sin * x + cos * y) / scale
+        return (np.maximum(abs(u), abs(v)) < 6) & ((u < -3) | ((v > 3) & (u < 3))), True
+
+    return draw
+
+
+@pytest.mark.parametrize(
+    ("pose", "options"),
+    [
+        ({"angle": 70}, {"angles": (0, 90)}),
+        ({"scale": 1.6}, {"scales": (0.8, 1.7)}),
+        ({"mirror": True}, {"mirror": True}),
+    ],
+)
+def test_other_poses_are_found_on_request(pose, options):
+    frames, table = parts(0, 1, letter())
+    plain, posed = (ft.train(frames, table[:5], **each) for each in ({}, options))
+    frames, table = parts(1, 2, letter(**pose))
+    without, with_them = (ft.evaluate(each.detect(frames), table, 1).f1 for each in (plain, posed))
+    assert with_them > max(without + 0.2, 0.9)
+
+
+def test_sloppy_marks_are_aligned():
+    frames, table = parts(0, 2, letter())
+    sloppy = table.assign(
+        x=table.x + noise(40, 1).clip(-2, 2), y=table.y + noise(40, 2).clip(-2, 2)
+    )
+    neat, aligned = (
+        ft.train(frames, marks)._model.targets[0].still.appearances[0].filter.weights
+        for marks in (table, sloppy)
+    )
+    assert np.sum(neat * aligned) > 0.95
