@@ -27,6 +27,7 @@ class Options(TypedDict, total=False):
     stills: bool
     mask: ArrayLike | None
     min_distance: float | None
+    channel_axis: int | None
     threads: int | None
 
 
@@ -58,6 +59,7 @@ class Detector:
             stills: The frames are unrelated, so keep no memory between them.
             mask: (H, W), true where to look.
             min_distance: Of two detections that are closer, in pixels, keep the better.
+            channel_axis: The axis of each frame that holds several sensors.
             threads: By default all usable cores. Results do not depend on it.
 
         Yields:
@@ -65,7 +67,7 @@ class Detector:
             probability. x and y are the box's centre, and score is the probability's log odds.
             Outlines add centroid_x, centroid_y, angle, scale, mirrored, cov_xx, cov_xy and cov_yy.
         """
-        return self._run(self._chain(0, **options), as_images(frames), 0, preview=False)
+        return self._start(frames, 0, **options)
 
     def detect(self, frames: FrameSource, **options: Unpack[Options]) -> "pd.DataFrame":
         """All the detections in a recording, with the options and columns of `stream`.
@@ -75,14 +77,12 @@ class Detector:
         """
         from .results import tabulate
 
-        images = as_images(frames)
+        images = images_of(frames, options.get("channel_axis"))
         return tabulate(self.detect_lazily(images, **options), images)
 
     def detect_lazily(self, frames: FrameSource, **options: Unpack[Options]) -> Iterator[Array]:
         """What `detect` finds, one array for each frame in turn, in bounded memory."""
-        lag = _core.recording_lag
-        preview = self._model.uses_background and not options.get("stills")
-        return self._run(self._chain(lag, **options), as_images(frames), lag, preview)
+        return self._start(frames, _core.recording_lag, **options)
 
     def save(self, path: PathLike) -> None:
         """Writes the model as JSON, for `load` and for C++."""
@@ -99,8 +99,9 @@ class Detector:
         more = f" and {len(self.labels) - 5} more" if len(self.labels) > 5 else ""
         return f"<Detector of {', '.join(map(repr, self.labels[:5]))}{more}>"
 
-    def _chain(
+    def _start(
         self,
+        frames: FrameSource,
         lag: int,
         *,
         threshold: float | None = None,
@@ -109,8 +110,9 @@ class Detector:
         stills: bool = False,
         mask: ArrayLike | None = None,
         min_distance: float | None = None,
+        channel_axis: int | None = None,
         threads: int | None = None,
-    ) -> _core.Detector:
+    ) -> Iterator[Array]:
         top = None if top is None else as_whole(top, "top")
         options = _core.DetectorOptions(
             threshold,
@@ -122,19 +124,30 @@ class Detector:
             lag,
             as_threads(threads),
         )
-        return _core.Detector(self._model, options)
+        chain, images = _core.Detector(self._model, options), images_of(frames, channel_axis)
+        preview = lag > 0 and self._model.uses_background and not stills
+        return self._run(chain, images, lag, preview, channel_axis)
 
     def _run(
-        self, chain: _core.Detector, images: Iterable[ArrayLike], lag: int, preview: bool
+        self,
+        chain: _core.Detector,
+        images: Iterable[ArrayLike],
+        lag: int,
+        preview: bool,
+        channel_axis: int | None,
     ) -> Iterator[Array]:
         empty = True
         for recording in images.recordings if isinstance(images, Frames) else [images]:
             chain.reset()
             taken = 0
             try:
-                for image in _previewed(chain, recording) if preview else recording:
+                checked = (
+                    as_frame(each, f"frame {index}", channel_axis)
+                    for index, each in enumerate(recording)
+                )
+                for image in _previewed(chain, checked) if preview else checked:
                     try:
-                        rows = chain.process(as_frame(image))
+                        rows = chain.process(image)
                     except ValueError as error:
                         raise ValueError(f"frame {taken}: {error}") from None
                     taken, empty = taken + 1, False
@@ -153,12 +166,17 @@ class Detector:
         return (rest[rest["frame"] == frame] for frame in frames)
 
 
-def _previewed(chain: _core.Detector, images: Iterable[ArrayLike]) -> Iterator[ArrayLike]:
+def images_of(frames: FrameSource, channel_axis: int | None) -> Iterable[ArrayLike]:
+    one_image = channel_axis is not None and isinstance(frames, np.ndarray) and frames.ndim == 3
+    return as_images([np.asarray(frames)] if one_image else frames)
+
+
+def _previewed(chain: _core.Detector, stream: Iterator[Array]) -> Iterator[Array]:
     """The same images, once the first few have shown the detector their background."""
-    stream, held = iter(images), deque[Array]()
+    held = deque[Array]()
     try:
         for image in stream:
-            held.append(as_frame(image).copy())  # A camera may fill one buffer again and again.
+            held.append(image.copy())  # A camera may fill one buffer again and again.
             if len(held) == _PREVIEW_FRAMES or len(held) * held[-1].nbytes > _PREVIEW_BYTES:
                 break
     except Exception:

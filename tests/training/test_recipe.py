@@ -58,3 +58,30 @@ def test_bad_examples_name_their_cause(examples, message):
 def test_a_blank_example_is_refused():
     with pytest.raises(ValueError, match="no contrast"):
         ft.train(np.full((2, 40, 40), 8050.3), boxes((0, 20.2, 20)))
+
+
+@pytest.mark.parametrize("design", ft.design.NAMES)
+def test_every_design_does_the_main_job(design):
+    frames, truth = ft.simulate(24, (96, 96), snr=30, objects=3, seed=5)
+    detector = ft.train(
+        frames[:12], truth[truth.frame < 12].sample(20, random_state=0), design=design
+    )
+    assert design in detector.summary
+    assert (
+        ft.evaluate(
+            detector.detect(frames, top=6), truth, 3, frames=range(12, 24)
+        ).average_precision
+        > 0.6
+    )
+
+
+def test_several_sensors_are_used_together():
+    """Objects show in both sensors, and decoys in only one."""
+    frames, truth = ft.simulate(24, snr=30, seed=1)
+    layers = [frames + ft.simulate(24, snr=np.inf, clutter=0, seed=seed).frames for seed in (2, 3)]
+    stack = np.stack(layers, axis=1)
+    detector = ft.train(stack, truth[truth.frame < 12].sample(25, random_state=0), channel_axis=0)
+    found = detector.detect(stack, channel_axis=0, top=12)
+    assert ft.evaluate(found, truth, 3, frames=range(12, 24)).average_precision > 0.85
+    with pytest.raises(ValueError, match="sensor"):
+        detector.detect(frames)

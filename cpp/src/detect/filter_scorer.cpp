@@ -138,7 +138,9 @@ void FilterScorer::score(const Image& image, bool afresh, Scored& out) {
   if (out.moving && change_bank_) add_change(small, out);
   const float last_memory = memory_;
   out.calibration = calibrator_->update(
-      out.scores, {small.pixels, matcher.response(out.scores), matcher.norm(), out.moving});
+      out.scores, matcher.linear() ? LinearResponse{small.pixels, matcher.response(out.scores),
+                                                    matcher.norm(), out.moving}
+                                   : LinearResponse{});
   // A new recipe has no last frame to compare with, but the video has.
   if (fresh && !afresh) out.calibration.memory = last_memory;
   memory_ = out.calibration.memory;

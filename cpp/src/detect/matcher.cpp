@@ -87,7 +87,7 @@ void Matcher::finish(std::size_t index, const Mask& seen, PlaneView plane, Plane
   const Filter& filter = recipe_.appearances[index].filter;
   Gains& gains = gains_[index];
   if (std::ssize(gains.rows) != plane.rows || std::ssize(gains.columns) != plane.columns) {
-    const auto weights = as_array(filter.weights.view()).topRows(filter.rows());
+    const auto weights = as_array(filter.weights.view());
     gains = {edge_gains(weights, plane.rows), edge_gains(weights.transpose(), plane.columns)};
   }
   const bool last = index + 1 == gains_.size();

@@ -29,6 +29,11 @@ class Matcher {
   [[nodiscard]] ConstPlaneView response(const Plane& scores) const {
     return response_.empty() ? scores : response_;
   }
+  /// Whether that filter is linear in the frame's pixels.
+  [[nodiscard]] bool linear() const {
+    const Filter& filter = recipe_.appearances.front().filter;
+    return filter.quadratic.empty() && filter.channels == std::vector<Channel>(1);
+  }
   /// That filter's norm.
   [[nodiscard]] double norm() const { return norms_.front(); }
   [[nodiscard]] double largest_norm() const { return std::ranges::max(norms_); }

@@ -8,6 +8,19 @@
 
 namespace faintly {
 
+namespace {
+
+bool same_pixels(const Image& a, const Image& b) {
+  bool same = a.sensors() == b.sensors();
+  for (int index = 0; same && index < a.sensors(); ++index) {
+    same =
+        (as_array(a.sensor(index).pixels.view()) == as_array(b.sensor(index).pixels.view())).all();
+  }
+  return same;
+}
+
+}  // namespace
+
 Preparer::Preparer(Options options)
     : options_(std::move(options)), camera_(options_.threads), background_(options_.threads) {
   require(options_.mask.empty() || (as_array(std::as_const(options_.mask).view()) != 0).any(),
@@ -25,9 +38,7 @@ Scene Preparer::prepare(const FrameView& frame) {
   convert(frame, options_.mask, *image, options_.threads);
   Scene scene{.image = image};
   if (!options_.stills && last_ && size_of(last_->pixels) == size_of(image->pixels)) {
-    const bool same =
-        (as_array(last_->pixels.view()) == as_array(scene.image->pixels.view())).all();
-    if (same) return {.image = last_, .continuity = Continuity::repeated};
+    if (same_pixels(*last_, *image)) return {.image = last_, .continuity = Continuity::repeated};
     scene.continuity = Continuity::next;
   }
   last_ = image;

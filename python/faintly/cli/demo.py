@@ -24,7 +24,9 @@ def demo(
 
     snr = [_CLEAR_SNR] * _CLEAR + [_FAINT_SNR] * _FAINT
     frames, truth = ft.simulate(len(snr), (128, 176), objects=5, snr=snr, seed=7)
-    detector = ft.train(frames, truth[truth.frame < _CLEAR].sample(_EXAMPLES, random_state=0))
+    detector = ft.train(
+        frames, truth[truth.frame < _CLEAR].sample(_EXAMPLES, random_state=0), quiet=True
+    )
     frames = frames[_CLEAR:]
     truth = truth.assign(frame=truth.frame - _CLEAR).query("frame >= 0")
     print(

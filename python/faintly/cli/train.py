@@ -5,7 +5,7 @@ import typer
 
 import faintly as ft
 
-from .common import Threads, check_outputs
+from .common import Axes, Channel, Threads, Z, check_outputs, open_frames
 
 
 def _needed_with_frames(context: typer.Context, examples: Path | None) -> Path | None:
@@ -47,6 +47,13 @@ def train(
     speed: Annotated[
         float | None, typer.Option(help="Pixels per frame. By default the examples' own.")
     ] = None,
+    design: Annotated[
+        str | None,
+        typer.Option(help="A classic filter design, such as mach, in place of the recipes."),
+    ] = None,
+    channel: Channel = None,
+    z: Z = None,
+    axes: Axes = None,
     threads: Threads = None,
 ) -> None:
     """Make a model from a few marked objects, or from their outlines."""
@@ -54,12 +61,22 @@ def train(
     given = {"size": size, "angles": angles, "scales": scales, "mirror": mirror or None}
     poses: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if outlines and frames is None:
+        if design is not None:
+            raise ValueError("--design needs FRAMES and EXAMPLES")
         detector = ft.from_outlines(outlines, speed=speed, **poses)
     elif outlines or frames is None or examples is None:
         raise ValueError("give either FRAMES and EXAMPLES, or --outlines")
-    elif poses:
-        raise ValueError(f"--{next(iter(poses))} needs --outlines")
+    elif size is not None:
+        raise ValueError("--size needs --outlines")
     else:
-        detector = ft.train(ft.read(frames), ft.read_boxes(examples), speed=speed, threads=threads)
+        detector = ft.train(
+            open_frames(frames, channel, z, axes),
+            examples,
+            speed=speed,
+            design=design,
+            channel_axis=-1 if channel == "all" else None,
+            threads=threads,
+            **poses,
+        )
     detector.save(output)
-    print(f"{detector}\nWrote {output}")
+    print(f"Wrote {output}: {detector}")

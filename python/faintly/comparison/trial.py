@@ -10,7 +10,7 @@ from ..correlation import ncc
 from ..evaluation import Evaluation, evaluate
 from ..io.frames import Frames
 from ..peak_finding import peaks
-from ..training.chips import cut
+from ..training.chips import cut_with_level, design_shape
 
 Scan = Callable[[Array], Array]
 """From a frame to its score plane."""
@@ -52,8 +52,9 @@ class Trial:
         known = self.truth[self.truth.frame.isin(self.design)]
         chosen = known.sample(min(examples, len(known)), random_state=seed).sort_values("frame")
         width, height = chosen.width.median(), chosen.height.median()
-        margin = 0.25 * min(width, height) + 1
-        self.shape = (2 * round(height / 2 + margin) + 1, 2 * round(width / 2 + margin) + 1)
+        self.shape = design_shape(
+            width, height, as_grey(self.frames[int(chosen.frame.iloc[0])]).shape
+        )
         self.radius = max(round(0.4 * min(width, height)), 2)
         self.top = 20 + 2 * int(self.truth.frame.value_counts().max())
         self.chips = self.cut(chosen)
@@ -64,13 +65,9 @@ class Trial:
         for index in places.frame.unique():
             frame = as_grey(self.frames[index])
             for x, y in places.loc[places.frame == index, ["x", "y"]].to_numpy():
-                top, left = (
-                    max(round(at) - n // 2, 0) for at, n in zip((y, x), self.shape, strict=True)
-                )
-                ground = frame[top : top + self.shape[0], left : left + self.shape[1]]
-                if not ground.size:
+                if not (-1 < x < frame.shape[1] and -1 < y < frame.shape[0]):
                     raise ValueError(f"the object at x={x:g}, y={y:g} is outside frame {index}")
-                chips.append(cut(frame, x, y, self.shape) + ground.mean())
+                chips.append(cut_with_level(frame, x, y, self.shape))
         return np.reshape(chips, (-1, *self.shape))
 
     def _hardest(self, count: int, clearance: float) -> pd.DataFrame:

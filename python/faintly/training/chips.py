@@ -8,7 +8,12 @@ from .._arrays import Array, Doubles
 
 def chip_shape(width: float, height: float, frame: tuple[int, ...]) -> tuple[int, int]:
     """Odd sides that hold the box and the ground round it, and fit the frame."""
-    margin = 0.8 * min(width, height) + 2
+    return _odd_shape(width, height, 0.8 * min(width, height) + 2, frame)
+
+
+def _odd_shape(
+    width: float, height: float, margin: float, frame: tuple[int, ...]
+) -> tuple[int, int]:
     rows, columns = (
         min(2 * round(side / 2 + margin) + 1, room - 1 + room % 2)
         for side, room in zip((height, width), frame, strict=True)
@@ -67,4 +72,20 @@ def binned(image: Array, factor: int) -> Array:
     rows = np.sum([padded[offset::factor] for offset in range(factor)], axis=0)
     return np.asarray(
         rows.reshape(len(rows), -1, factor) @ np.full(factor, factor**-2.0, rows.dtype)
+    )
+
+
+def design_shape(width: float, height: float, frame: tuple[int, ...]) -> tuple[int, int]:
+    """The classic designs learn whatever is in their chips, so theirs hold less ground."""
+    return _odd_shape(width, height, 0.25 * min(width, height) + 1, frame)
+
+
+def cut_with_level(frame: Array, x: float, y: float, shape: tuple[int, int]) -> Doubles:
+    """`cut`, at the frame's own brightness."""
+    top, left = (
+        min(max(round(centre) - side // 2, 0), room - 1)
+        for centre, side, room in zip((y, x), shape, frame.shape, strict=True)
+    )
+    return cut(frame, x, y, shape) + float(
+        frame[top : top + shape[0], left : left + shape[1]].mean()
     )

@@ -60,7 +60,8 @@ class Rehearsal:
         self, examples: Examples, appearances: list[_core.Appearance], verify: bool
     ) -> Choice:
         """Measures the examples, and adds the verifiers that do best."""
-        recipe, parts = self._recipe(appearances), []
+        recipe = self._recipe(appearances)
+        parts = [f"{len(appearances)} filter{'s' * (len(appearances) > 1)}"]
         peaks = self._peaks(recipe)
         if self.moving and peaks.clarity >= 2 * _LEAST_CLARITY and examples.coherence() < 0.95:
             _add_change(recipe, examples, peaks)

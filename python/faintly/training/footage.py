@@ -1,13 +1,13 @@
 """The marked frames, with what training needs of their neighbours."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from .. import _core
-from .._arrays import Floats, as_frame
+from .._arrays import Array, Doubles, Floats, as_frame, as_sensors
 from ..io.frames import Frames
 
 _MOST_FRAMES, _MOST_PIXELS = 100, 50e6
@@ -26,14 +26,28 @@ class Shot:
     """The same for the counter-examples."""
     background: Floats | None = None
     following: Floats | None = None
+    sensors: Doubles | None = None
+    """(sensors, H, W) with their offsets, for the classic designs. `pixels` is the first."""
+
+    def layers(self) -> Array:
+        return self.pixels[None] if self.sensors is None else self.sensors
 
     def change(self) -> Floats:
         return self.pixels if self.background is None else self.pixels - self.background
 
 
-def gather(frames: Frames, marks: pd.DataFrame, threads: int) -> list[Shot]:
+def gather(
+    frames: Frames, marks: pd.DataFrame, threads: int, channel_axis: int | None, sensors: bool
+) -> list[Shot]:
     """Of very many marked frames, an even spread is kept."""
-    first = _grey(frames, int(marks["index"].iloc[0]))
+
+    def frame(index: int) -> Array:
+        return as_frame(frames[index], f"frame {index}", channel_axis)
+
+    def grey(index: int) -> Floats:
+        return _core.convert(frame(index), 1)[0]
+
+    first = grey(int(marks["index"].iloc[0]))
     most = int(np.clip(_MOST_PIXELS / first.size, 24, _MOST_FRAMES))
     with_objects = spread_over(marks["index"][~marks.reject].unique().tolist(), most)
     with_rejects = spread_over(marks["index"][marks.reject].unique().tolist(), most // 2)
@@ -43,8 +57,8 @@ def gather(frames: Frames, marks: pd.DataFrame, threads: int) -> list[Shot]:
     marked, reject = marks["index"].to_numpy(), marks["reject"].to_numpy()
 
     shots = []
-    for index, background in _backgrounds(frames, indices, threads):
-        pixels = _grey(frames, index)
+    for index, background in _backgrounds(frame, len(frames), indices, threads):
+        pixels = grey(index)
         for box in boxes[marked == index]:
             _check_box(box, pixels, index)
         wanted = background is not None and index in followed and index + 1 < len(frames)
@@ -54,7 +68,8 @@ def gather(frames: Frames, marks: pd.DataFrame, threads: int) -> list[Shot]:
                 boxes[(marked == index) & ~reject],
                 boxes[(marked == index) & reject],
                 background,
-                _grey(frames, index + 1) if wanted else None,
+                grey(index + 1) if wanted else None,
+                as_sensors(frames[index], channel_axis=channel_axis) if sensors else None,
             )
         )
     return shots
@@ -65,12 +80,8 @@ def spread_over(values: list[int], count: int) -> list[int]:
     return [values[round(place)] for place in places]
 
 
-def _grey(frames: Frames, index: int) -> Floats:
-    return _core.convert(as_frame(frames[index]), 1)[0]
-
-
 def _backgrounds(
-    frames: Frames, indices: list[int], threads: int
+    frame: Callable[[int], Array], count: int, indices: list[int], threads: int
 ) -> Iterator[tuple[int, Floats | None]]:
     """The background that a detector would have at each of these frames, in ascending order."""
     tracker, fed, failures = _core.BackgroundTracker(threads), -_RUN_UP - 1, 0
@@ -81,10 +92,11 @@ def _backgrounds(
         if index - fed > _RUN_UP:
             tracker, fed = _core.BackgroundTracker(threads), max(index - _RUN_UP, 0) - 1
             # Too near the start, the frames that follow stand in for earlier ones.
-            for frame in reversed(list(frames[1:_RUN_UP] if index < _RUN_UP // 2 else [])):
-                tracker.add(as_frame(frame))
+            later = range(1, min(_RUN_UP, count) if index < _RUN_UP // 2 else 0)
+            for image in reversed([frame(position) for position in later]):
+                tracker.add(image)
         for position in range(fed + 1, index + 1):
-            tracker.add(as_frame(frames[position]))
+            tracker.add(frame(position))
         fed, background = index, tracker.background()
         failures = failures + 1 if background is None else -len(indices)
         yield index, background

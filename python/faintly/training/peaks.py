@@ -45,6 +45,9 @@ class Peaks:
         heights = self.z * (self.levels[:, 0] / self.levels[:, 3])[self.shot]
         return Ranking.of(heights, self.at_examples(heights)[examples])
 
+    def ranking_by_z(self) -> "Ranking":
+        return Ranking.of(self.z, self.at_examples(self.z))
+
     @property
     def share(self) -> Doubles:
         """Each peak's height over that expected of an object."""
@@ -61,7 +64,10 @@ def find_peaks(trial: _core.Trial, shots: Sequence[Shot], moving: bool) -> Peaks
 
 def peaks_in(trial: _core.Trial, shot: Shot, moving: bool) -> Peaks:
     """Leaves the trial looking at the shot."""
-    levels = trial.look(shot.pixels, shot.background if moving else None)
+    levels = trial.look(
+        shot.pixels if shot.sensors is None else shot.sensors[..., None],
+        shot.background if moving else None,
+    )
     x, y, rise = trial.peaks(_MOST_PEAKS).T
 
     def near(boxes: Array) -> Array:

@@ -12,9 +12,10 @@ from .chips import binned, cut
 from .footage import Shot
 
 
-def usual_speed(shots: Sequence[Shot], template: Filter, binning: int) -> float:
+def usual_speed(shots: Sequence[Shot], target: _core.Target) -> float:
     """The most that is usual. Too few steps, as from unrelated stills, give the default."""
-    steps = []
+    binning, steps = target.binning, []
+    template = Filter(target.still.appearances[0].filter.weights)
     for shot in shots:
         if shot.following is not None:
             pair = binned(shot.pixels, binning), binned(shot.following, binning)

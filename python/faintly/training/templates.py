@@ -80,6 +80,9 @@ class Examples:
     def mean(self, chosen: Array) -> list[Template]:
         return [Template(mean_chip(self.chips[chosen]), self.width, self.height)]
 
+    def contrast(self) -> float:
+        return float(np.linalg.norm(mean_chip(self.chips)))
+
     def coherence(self) -> float:
         """1 if all the examples differ from the ground in the same direction everywhere."""
         smooth = ndimage.gaussian_filter(self.chips, (0, 1, 1))

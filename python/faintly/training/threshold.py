@@ -10,37 +10,45 @@ from .peaks import Peaks
 NOISE_THRESHOLD = 5.6
 
 
-def noise_score_map() -> _core.ScoreMap:
+def noise_score_map(threshold: float = NOISE_THRESHOLD) -> _core.ScoreMap:
     """In noise, the log odds are half the square of the strength, less a constant."""
     strengths = np.array([0, 2, 3, 4, 5, NOISE_THRESHOLD, 6.5, 8, 11, 16])
-    return _core.ScoreMap(strengths.tolist(), ((strengths**2 - NOISE_THRESHOLD**2) / 2).tolist())
+    scores = (strengths**2 - NOISE_THRESHOLD**2) / 2
+    return _core.ScoreMap((strengths * threshold / NOISE_THRESHOLD).tolist(), scores.tolist())
 
 
 def by_height(peaks: Peaks) -> _core.Verifier:
     """A verifier that asks only for a height."""
-    examples = np.maximum(peaks.at_examples(peaks.share), 0.05)
-    floor = NOISE_THRESHOLD / max(peaks.typical(peaks.levels[:, 0]), 1)
-    threshold = _threshold(examples, peaks.share, peaks.share[peaks.rejected], floor)
     # The more the examples vary, the less a height says.
-    low, high = np.log(np.quantile(examples, [0.16, 0.84]))
+    low, high = np.log(np.quantile(np.maximum(peaks.at_examples(peaks.share), 0.05), [0.16, 0.84]))
     slope = float(np.clip(3 / max(high - low, 1e-3), 3, 12))
-    return _core.Verifier(-slope * np.log(threshold), slope, 0, None, [], peaks.clarity)
+    bias = -slope * np.log(height_threshold(peaks, peaks.share))
+    return _core.Verifier(bias, slope, 0, None, [], peaks.clarity)
 
 
-def _threshold(examples: Doubles, peaks: Doubles, counter_examples: Doubles, floor: float) -> float:
+def height_threshold(peaks: Peaks, heights: Doubles) -> float:
     """The lowest threshold that is nearly the best.
 
     Precision is unknown, but it is proportional to recall over the number of peaks, so recall
     squared over that number ranks thresholds as F1 roughly would. People mark what they can see,
     which is why lower is better.
     """
-    levels = np.geomspace(0.15, 2, 200)
+    examples = np.maximum(peaks.at_examples(heights), 0)
+    usual = float(np.median(examples)) or NOISE_THRESHOLD * float(
+        np.median(heights / peaks.z) if len(heights) else 1
+    )
+    floor = usual * NOISE_THRESHOLD / (peaks.typical(peaks.levels[:, 0]) or NOISE_THRESHOLD)
+    levels = usual * np.geomspace(0.15, 2, 200)
 
     def count(values: Doubles) -> Doubles:
         return np.array(len(values) - np.searchsorted(np.sort(values), levels), np.float64)
 
     found = count(examples)
-    merit = found**3 / np.maximum(count(peaks), 1) / np.maximum(found + count(counter_examples), 1)
+    merit = (
+        found**3
+        / np.maximum(count(heights), 1)
+        / np.maximum(found + count(heights[peaks.rejected]), 1)
+    )
     if not merit.any():
         return floor
     lowest = float(levels[np.argmax(merit >= 0.85 * merit.max())])
