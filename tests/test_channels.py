@@ -56,9 +56,9 @@ def test_a_filter_survives_the_model_file():
     filter = ft.Filter(noise((3, 2, 5, 4)), "psr", channels=channels, quadratic=[1, -2, 0.3])
     frames, truth = ft.simulate(4, snr=25, seed=1)
     target = ft.train(frames, truth)._model.targets[0]
-    target.filter = filter.to_core()
+    target.still = ft._core.Recipe([ft._core.Appearance(filter.to_core(), 9, 9)])
     model = pickle.loads(pickle.dumps(ft._core.Model([target])))
-    copy = ft.Filter.from_core(model.targets[0].filter)
+    copy = ft.Filter.from_core(model.targets[0].still.appearances[0].filter)
     image = noise((2, 30, 30), 1)
     assert_array_equal(ft.Bank([copy]).score(image), ft.Bank([filter]).score(image))
 

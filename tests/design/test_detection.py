@@ -26,7 +26,9 @@ def test_a_saved_design_finds_its_object(name, scene, tmp_path):
     chips, false, frame = scene
     target = _core.Target()
     target.width = target.height = 12
-    target.filter = ft.design.design_filter(name, chips, false).to_core()
+    target.still = _core.Recipe(
+        [_core.Appearance(ft.design.design_filter(name, chips, false).to_core(), 12, 12)]
+    )
     detector = ft.Detector(_core.Model([target]))
     detector.save(tmp_path / "model.json")
     found = ft.load(tmp_path / "model.json").detect([frame], top=1)

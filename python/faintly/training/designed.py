@@ -14,6 +14,7 @@ from .peaks import Peaks, find_peaks
 from .threshold import height_threshold, noise_score_map
 
 _FALSE_CHIPS = 60
+_QUADRATIC = ("ssqsdf", "rqqcf")
 
 
 def fit_design(
@@ -42,6 +43,18 @@ def fit_design(
         chips([shot.rejects for shot in shots]),
     )
     random = np.random.default_rng(0)
+    if name in _QUADRATIC:
+        # A square is blind to sign, so an object's flanks look like it unless they are ruled out.
+        turns = random.uniform(0, 2 * np.pi, (len(shots), 2))
+        steps = 0.7 * np.stack([target.width * np.cos(turns), target.height * np.sin(turns)], -1)
+        beside = [
+            (shot.objects[:, None, :2] + step).reshape(-1, 2)
+            for shot, step in zip(shots, steps, strict=True)
+        ]
+        rejected = np.concatenate([rejected, chips(beside)])
+    if name == "otchf":
+        # A curve with a peak needs harmonics that a symmetric object lacks.
+        options = {"response": np.ones_like, **options}
     per_shot = -(-_FALSE_CHIPS // len(shots))
     false = [random.uniform(0, shot.pixels.shape[::-1], (per_shot, 2)) - 0.5 for shot in shots]
     for _ in range(2):
