@@ -98,3 +98,13 @@ def test_slow_libraries_load_only_when_needed(folder, command, unused):
     loaded = set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
     assert "typer" in loaded
     assert loaded.isdisjoint(unused.split())
+
+
+@pytest.mark.parametrize(
+    ("flag", "options"),
+    [("--min-distance 60", {"min_distance": 60}), ("--false-alarms 5", {"false_alarms": 5})],
+)
+def test_a_flag_does_what_its_option_does(folder, flag, options):
+    succeed(folder, f"detect model.json night.tif -o flagged.csv {flag}")
+    expected = ft.load(folder / "model.json").detect(folder / "night.tif", **options)
+    assert_allclose(ft.read_boxes(folder / "flagged.csv").x, expected.x, atol=1e-3)

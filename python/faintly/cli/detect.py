@@ -38,6 +38,12 @@ def detect(
     threshold: Annotated[
         float | None, typer.Option(help="The least probability kept: 0.5, or with --top any.")
     ] = None,
+    false_alarms: Annotated[
+        float | None, typer.Option(help="In place of a threshold, how many to allow per frame.")
+    ] = None,
+    min_distance: Annotated[
+        float | None, typer.Option(help="The least distance between objects, in pixels.")
+    ] = None,
     top: Annotated[int | None, typer.Option(help="Keep so many of each frame's best.")] = None,
     stills: Annotated[bool, typer.Option("--stills", help="The frames are unrelated.")] = False,
     mask: Annotated[Path | None, typer.Option(help="An image, black where not to look.")] = None,
@@ -60,6 +66,9 @@ def detect(
     check_outputs([*outputs.paths, video], [model, mask, *source.paths])
     given: dict[str, Any] = {
         "threshold": threshold,
+        "false_alarms": false_alarms,
+        "min_distance": min_distance,
+        "channel_axis": -1 if channel == "all" else None,
         "top": top,
         "stills": stills,
         "mask": None if mask is None else ft.read(mask)[0],
