@@ -74,13 +74,13 @@ def peaks_by_frame(planes, threshold):
     return pd.concat(tables, ignore_index=True)
 
 
-def thesis(clear, examples, truth_of_clear, frames):
+def thesis(clear, examples, labelled_frames, labels, frames):
     """PSR in single frames, and the pointwise recursion on it with fitted distributions."""
     chip = np.mean(peers.cut_chips(clear, examples, 0.3), axis=0)
     bank = ft.Bank([ft.Filter(chip - chip.mean(), "psr", outer=20, inner=4)])
     # As in the thesis, the distributions come from labelled video that is like the test's.
     scores = [bank.score(frame) for frame in frames]
-    distributions = ft.ScoreDistributions.fit(truth_of_clear[0](bank), truth_of_clear[1])
+    distributions = ft.ScoreDistributions.fit(map(bank.score, labelled_frames), labels)
     taps = np.exp(-(np.arange(-4, 5) ** 2) / (2 * 1.7**2))
     accumulator = ft.Accumulator([np.outer(taps, taps) / taps.sum() ** 2])
     posteriors = [accumulator.update(distributions.log_ratios(each))[0] for each in scores]
@@ -126,8 +126,12 @@ def thesis_claim(seeds, backgrounds, snr=12):
     for seed in seeds:
         clear, examples, frames, truth = video(seed, snr, backgrounds)
         *_, other_frames, other_truth = video(seed + 1000, snr, backgrounds)
-        labelled = (lambda bank, frames=other_frames: map(bank.score, frames), other_truth)
-        runs.append([scored(found, truth) for found in thesis(clear, examples, labelled, frames)])
+        runs.append(
+            [
+                scored(found, truth)
+                for found in thesis(clear, examples, other_frames, other_truth, frames)
+            ]
+        )
     print(f"\nFalse alarms per frame at {snr} dB, at equal recall")
     results = dict(
         zip(["single frames", "plain recursion"], map(pooled, zip(*runs, strict=True)), strict=True)
@@ -177,6 +181,11 @@ def main():
         sweep(standing_video, seeds, backgrounds, [8, 12, 16, 20, 30]),
     )
     thesis_claim(seeds, backgrounds)
+    detector = ft.train(*video(seeds[0], 20, backgrounds)[:2], quiet=True)
+    for shape in ((SIDE, SIDE), (512, 640)):
+        random = np.random.default_rng(seeds[0])
+        frames = (random.standard_normal(shape, np.float32) for _ in range(10_000))
+        print(f"10,000 noise frames, {shape[1]}x{shape[0]}: {len(detector.detect(frames))} found")
 
 
 if __name__ == "__main__":

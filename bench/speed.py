@@ -1,15 +1,20 @@
-"""Speed beside OpenCV on one core, then two threads and memory. Run it on an idle machine."""
+"""Speed beside OpenCV on one core, then two threads and memory. Run it on an idle machine.
+
+Given the folder of the data sets, it times the detector and its training on real scenes too.
+"""
 
 import itertools
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pandas as pd
 import peers
+from scenes import SCENES
 from timing import machine, race
 
 import faintly as ft
@@ -62,7 +67,7 @@ def trained(shape, side):
     frames = np.clip(128 + (frames - frames.mean()) * 20 / frames.std(), 0, 255).astype(np.uint8)
     examples = truth.sample(40, random_state=0)
     chips = peers.cut_chips(frames, examples[:8].assign(width=side - 1, height=side - 1))
-    return ft.train(frames, examples), chips, frames
+    return ft.train(frames, examples, quiet=True), chips, frames
 
 
 def stream(shape, count, side, threads):
@@ -99,6 +104,36 @@ def against_peers():
     print(summary.round(2).to_string())
 
 
+def real_scenes(data):
+    """Models trained on real scenes do more work: a verifier, a background, perhaps a bank."""
+    for name in (
+        "drone stills",
+        "walkers",
+        "walkers, half size",
+        "particles, noise 30",
+        "moving camera",
+    ):
+        scene = SCENES[name](data, 0, False)
+        start = time.perf_counter()
+        detector = ft.train(scene.training, scene.examples, threads=1, quiet=True)
+        training = time.perf_counter() - start
+        chips = peers.cut_chips(scene.training, scene.examples[:8])
+        ours, theirs = race(
+            lambda detector=detector, scene=scene: list(
+                detector.stream(scene.frames[:44], threads=1)
+            ),
+            lambda chips=chips, scene=scene: [
+                peers.maxima(peers.best_match(frame, chips), 0.5) for frame in scene.frames[:44]
+            ],
+            least=3,
+        )
+        area = scene.training[0].size / scene.frames[0].size
+        print(
+            f"{name:22} stream {1e3 * ours / 44:.1f} ms, {theirs / ours:.1f}x the peer; training "
+            f"{training:.1f} s, or {training / (area * theirs / 44):.0f} of the peer's frames"
+        )
+
+
 def two_threads():
     gains = {}
     for shape, job in itertools.product(SHAPES, (correlation, planes, stream)):
@@ -106,7 +141,7 @@ def two_threads():
             job(shape, 6, 24, threads=1), job(shape, 6, 24, threads=2), strict=True
         ):
             # In bursts, as in a video, so that the second thread is awake.
-            bursts = [lambda run=run: [run() for _ in range(8)] for run in (one[1], two[1])]
+            bursts = [lambda run=run: [run() for _ in range(16)] for run in (one[1], two[1])]
             slow, quick = race(*bursts)
             gains.setdefault(one[0], []).append(slow / quick)
     for name, values in gains.items():
@@ -137,3 +172,5 @@ if __name__ == "__main__":
     against_peers()
     two_threads()
     memory()
+    if len(sys.argv) > 1:
+        real_scenes(Path(sys.argv[1]))

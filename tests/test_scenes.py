@@ -230,3 +230,48 @@ def test_sloppy_marks_are_aligned():
         for marks in (table, sloppy)
     )
     assert np.sum(neat * aligned) > 0.95
+
+
+def walking(height=6, shape=(64, 80)):
+    frames = [100 + noise(shape, t) + height * blob(shape, 15 + 3 * t, 32) for t in range(16)]
+    return np.array(frames), boxes(*[(t, 15 + 3 * t, 32) for t in range(16)], size=11)
+
+
+@pytest.mark.parametrize("marked", [1, 3, 5])
+@pytest.mark.parametrize("height", [10, 30, 1e5])
+def test_objects_like_the_few_that_are_marked_are_all_found(marked, height):
+    places = 30 + 55 * np.indices((4, 4)).reshape(2, -1).T + 2 * noise((16, 2), 1)
+    frame = height * sum(blob((256, 256), *place) for place in places) + noise((256, 256))
+    truth = boxes(*[(0, *place) for place in places], size=11)
+    assert f1(ft.train([frame], truth[:marked]).detect([frame]), truth) == 1
+
+
+@pytest.mark.parametrize("level", [0, 255])
+def test_an_edge_near_the_examples_is_not_learnt(level):
+    frames, truth = walking()
+    frames[:, :20] = level
+    assert f1(ft.train(frames, truth[::3]).detect(frames), truth) > 0.9
+
+
+@pytest.mark.parametrize("value", [130, 1e10, -1e20])
+def test_a_hot_pixel_spoils_nothing(value):
+    frames, truth = walking()
+    frames[:, 5, 70] = frames[3, 0, 0] = value
+    assert f1(ft.train(frames, truth[::3]).detect(frames), truth) == 1
+
+
+@pytest.mark.parametrize("told", [{"label": "big"}, {"label": "small", "reject": True}])
+def test_a_bigger_spot_is_not_taken_for_a_small_one(told):
+    frames, truth = walking(8)
+    frames += [8 * blob((64, 80), 60 - t, 12, 3.5) for t in range(16)]
+    others = truth.assign(x=60 - truth.frame, y=12, **told)
+    found = ft.train(frames, pd.concat([truth[::3].assign(label="small"), others[::3]])).detect(
+        frames
+    )
+    assert f1(found[found.label == "small"], truth) > 0.9
+
+
+@pytest.mark.parametrize("ratio", [2, 4])
+def test_a_noisier_part_of_the_frame_breeds_no_false_alarms(detector, ratio):
+    frames = 100 + noise((40, 120, 160)) * np.where(np.arange(160) < 110, 1, ratio)
+    assert len(detector.detect(frames)) <= 8

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "faintly/frame.hpp"
+#include "faintly/interrupt.hpp"
 #include "faintly/outlines.hpp"
 #include "faintly/plane.hpp"
 
@@ -64,9 +65,13 @@ struct Stack {
 /// Borrows an image that faintly._arrays.as_frame has passed.
 FrameView frame_of(const py::array& image);
 
-/// Runs `work` while other Python threads run too.
+/// Runs `work` while other Python threads run too. Ctrl-C ends it.
 template <class Work>
 auto released(const Work& work) {
+  const InterruptCheck signals([] {
+    const py::gil_scoped_acquire acquire;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  });
   const py::gil_scoped_release release;
   return work();
 }

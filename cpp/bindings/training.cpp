@@ -51,6 +51,8 @@ void bind_training(py::module_& module) {
       .def_readwrite("strength", &Recipe::strength)
       .def_readwrite("height", &Recipe::height);
 
+  module.def("prepared",
+             [](const py::array& image, double side) { return prepared(frame_of(image), side); });
   module.def("change_of", [](const Plane& frame, const Plane& background, float saturation) {
     return change_of(frame, background, saturation);
   });

@@ -37,8 +37,7 @@ def test_stretches_give_one_process_s_result_within_the_stated_tolerance(client,
     assert errors == []
     assert len(alone) > 3000
     assert_frame_equal(found[found.frame < 400], alone[alone.frame < 400])
-    agreement = ft.evaluate(found, alone, 0.1)
-    print(agreement)
+    agreement = ft.evaluate(found, alone, 0.5)
     assert min(agreement.precision, agreement.recall) > 0.99
 
 

@@ -42,7 +42,7 @@ class Calibrator {
  private:
   int sample(ConstPlaneView score, const LinearResponse& linear, int step, float flat);
   float repetition(float centre, float deviation);
-  float noise_share(double noise);
+  float noise_share(double noise, double all);
 
   float clutter_gain_;
   int threads_;

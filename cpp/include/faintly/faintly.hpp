@@ -7,6 +7,7 @@
 #include "faintly/distributions.hpp"
 #include "faintly/filter.hpp"
 #include "faintly/frame.hpp"
+#include "faintly/interrupt.hpp"
 #include "faintly/limits.hpp"
 #include "faintly/model.hpp"
 #include "faintly/motion.hpp"

@@ -10,6 +10,9 @@
 /// The detector's own stages, as training needs them.
 namespace faintly {
 
+/// The pixels that a detector scores, less an offset, if its objects' shorter side is `side`.
+Plane prepared(const FrameView& frame, double side);
+
 /// The background that a detector would have at each frame of a video.
 class BackgroundTracker {
  public:

@@ -56,6 +56,7 @@ class Accumulator::Recursion {
     });
     parallel_for(threads, count, [&](int band, int /*worker*/) {
       for (int y = first_row(band); y < first_row(band + 1); ++y) {
+        if (y % band_rows == 0) check_interrupt();
         if (window_ == 0) {
           update_row_pointwise(bands_[band], y, log_ratios, posterior);
         } else {
@@ -154,7 +155,12 @@ void Accumulator::update(std::span<const ConstPlaneView> log_ratios,
           " before: reset the accumulator to change size");
   require_planes("the log ratios", log_ratios, subclasses, size);
   if (!posterior.empty()) require_planes("the posterior", posterior, subclasses, size);
-  recursion_->update(log_ratios, posterior);
+  try {
+    recursion_->update(log_ratios, posterior);
+  } catch (...) {
+    reset();  // The belief is half old and half new.
+    throw;
+  }
 }
 
 void Accumulator::evidence(PlaneView out) const {

@@ -93,9 +93,8 @@ float Calibrator::repetition(float centre, float deviation) {
 }
 
 /// The share of white noise in the response's variance.
-float Calibrator::noise_share(double noise) {
+float Calibrator::noise_share(double noise, double all) {
   if (noise_.empty()) return 1;
-  const double all = robust_deviation(responses_, quantile(responses_, 0.5), scratch_);
   const double ratio = all > 0 ? std::min(noise / all, 1.2) : 0;
   follow(noise_share_, static_cast<float>(ratio * ratio), frames_, 4);
   return std::min(noise_share_, 1.0F);
@@ -107,7 +106,7 @@ Calibration Calibrator::update(ConstPlaneView score, const LinearResponse& linea
                                    size_of(linear.response) == size_of(score)),
           "the frame and its response must have the scores' size, ", size_of(score));
   const Range range = range_of(score, threads_);
-  const float flat = 1e-5F * (range.high - range.low);
+  const float flat = 2e-6F * (range.high - range.low);
 
   // An odd step keeps clear of the blocks of compressed video.
   const double pixels = static_cast<double>(score.rows) * score.columns;
@@ -120,20 +119,30 @@ Calibration Calibrator::update(ConstPlaneView score, const LinearResponse& linea
   if (useful == 0) return {.centre = std::isfinite(range.high) ? range.high : 0, .freshness = 0};
 
   frames_ = std::min(frames_ + 1, 1000);
-  const float centre = quantile(scores_, 0.5);
-  const float bulk = std::max(robust_deviation(scores_, centre, scratch_), flat);
+  float centre = 0, bulk = 0, trough = 0, noise = 0, response = 0;
+  parallel_for(threads_, 2, [&](int half, int /*worker*/) {
+    if (half == 0) {
+      centre = quantile(scores_, 0.5);
+      bulk = std::max(robust_deviation(scores_, centre, scratch_), flat);
+      trough = quantile(scores_, tail_level);
+      return;
+    }
+    noise = robust_deviation(noise_, 0, noise_);
+    if (!linear.without_background)
+      response = robust_deviation(responses_, quantile(responses_, 0.5), responses_);
+  });
   // Averaging steadies the deviation, but a jump of gain must be followed at once.
   const bool steady = std::abs(bulk - bulk_) < 0.15F * bulk_;
   follow(bulk_, bulk, steady ? frames_ : 1, 4);
-  follow(tail_, (centre - quantile(scores_, tail_level)) / (gaussian_tail * bulk), frames_, 8);
+  follow(tail_, (centre - trough) / (gaussian_tail * bulk), frames_, 8);
   const float excess = std::max(tail_ - chance_excess, 0.0F);
   const float deviation = bulk_ * (1 + clutter_gain_ * excess);
   follow(top_, (range.high - centre) / deviation, frames_, 16);
 
   const float repeated = repetition(centre, bulk);
-  const float noise = robust_deviation(noise_, 0, scratch_);
-  const float fresh = std::min(
-      1 - repeated, linear.without_background ? 1 : noise_share(noise * linear.filter_norm));
+  const float fresh =
+      std::min(1 - repeated,
+               linear.without_background ? 1 : noise_share(noise * linear.filter_norm, response));
   return {.centre = centre,
           .deviation = deviation,
           .height = std::clamp(0.45F * top_, 2.0F, highest_height),

@@ -8,6 +8,7 @@
 #include "detect/suppression.hpp"
 #include "image/require.hpp"
 #include "image/threads.hpp"
+#include "prepare/spikes.hpp"
 
 namespace faintly {
 namespace {
@@ -15,12 +16,18 @@ namespace {
 /// With less weight on memory than this, later frames would change next to nothing.
 constexpr float least_memory = 0.15F;
 
+bool is_above_spikes(const Target& target) {
+  return std::min(target.width, target.height) >= least_side_without_spikes;
+}
+
 /// Mixes the log odds of a peak's strength with the verifier's.
 double blended(double of_strength, double verified, double trust) {
+  if (trust == 0 || trust == 1) return trust == 0 ? of_strength : verified;
   // Strength grows without bound, and would drown the verifier at any trust below 1.
-  const double tamed = std::copysign(4 * std::log1p(std::abs(of_strength) / 4), of_strength);
   const double doubt = 1 - trust;
-  return trust * verified + doubt * (doubt * doubt * of_strength + (1 - doubt * doubt) * tamed);
+  const double scale = 2 * doubt / trust;
+  return trust * verified +
+         doubt * (of_strength > 0 ? scale * std::log1p(of_strength / scale) : of_strength);
 }
 
 }  // namespace
@@ -32,6 +39,7 @@ Detector::Chain::Chain(Model checked, DetectorOptions options)
       lag_(options.lag),
       stills_(options.stills),
       preparer_({std::move(options.mask), stills_, model.uses_background(),
+                 std::ranges::all_of(model.targets, is_above_spikes),
                  thread_count(options.threads)}) {
   const int threads = thread_count(options.threads);
   for (const auto& target : model.targets) {
@@ -200,6 +208,15 @@ void Detector::Chain::collect(const Pending& frame, double least) {
       candidates_.push_back(std::move(candidate));
     }
   }
+  if (seekers_.size() > 1) {
+    // An object gets one label: of those that find it probable, the one whose shape fits best.
+    std::ranges::stable_sort(candidates_, std::greater(), [](const Candidate& each) {
+      return each.detection.score >= 0 ? std::pair(1, each.fit)
+                                       : std::pair(0, each.detection.score);
+    });
+    suppress(candidates_, 0.5,
+             [](const Candidate& a, const Candidate& b) { return a.target != b.target; });
+  }
   std::ranges::stable_sort(candidates_, std::greater(),
                            [](const Candidate& each) { return each.detection.score; });
   if (min_distance_ && !candidates_.empty()) {
@@ -208,10 +225,6 @@ void Detector::Chain::collect(const Pending& frame, double least) {
                return std::hypot(a.detection.x - b.detection.x, a.detection.y - b.detection.y) <
                       distance;
              });
-  } else if (seekers_.size() > 1) {
-    // An object gets only the label that fits it best.
-    suppress(candidates_, 0.5,
-             [](const Candidate& a, const Candidate& b) { return a.target != b.target; });
   }
 }
 

@@ -9,6 +9,7 @@
 #include "detect/suppression.hpp"
 #include "image/eigen.hpp"
 #include "image/noise.hpp"
+#include "image/require.hpp"
 #include "image/resample.hpp"
 #include "image/statistics.hpp"
 #include "image/threads.hpp"
@@ -79,6 +80,10 @@ const Appearance& FilterScorer::appearance_at(const Scored& scored, double x, do
       .appearances[scored.best.empty() ? 0 : nearest(scored.best, x, y, target_.binning)];
 }
 
+const Matcher& FilterScorer::matcher_of(const Scored& scored) const {
+  return scored.moving && moving_ ? *moving_ : still_;
+}
+
 double FilterScorer::rise(const Scored& scored, double x, double y) const {
   const float score = nearest(scored.scores, x, y, target_.binning);
   return std::isnan(score) ? 0 : score - scored.calibration.centre;
@@ -95,12 +100,11 @@ double FilterScorer::usual_response(const Scored& scored) const {
 }
 
 double FilterScorer::noise(const Scored& scored) const {
-  return scored.calibration.noise * (scored.moving && moving_ ? *moving_ : still_).largest_norm();
+  return scored.calibration.noise * matcher_of(scored).largest_norm();
 }
 
-const Image& FilterScorer::binned(const Image& image) {
+void FilterScorer::bin_image(const Image& image) {
   const int binning = target_.binning;
-  if (binning == 1) return image;
   bin(image.pixels, binning, binned_.pixels, threads_);
   binned_.offset = image.offset;
   binned_.seen.resize(image.seen.empty() ? 0 : binned_.pixels.rows(), binned_.pixels.columns());
@@ -110,12 +114,12 @@ const Image& FilterScorer::binned(const Image& image) {
     for (int x = 0; x < binned_.seen.columns(); ++x)
       binned_.seen(y, x) = seen[std::min(x * binning + binning / 2, image.seen.columns() - 1)];
   }
-  return binned_;
 }
 
 void FilterScorer::update_background(bool fresh) {
   // While the camera is still, the background changes too slowly to be worth following closely.
-  if (!moving_ || !(fresh || backdrop_.moved || backdrop_.age % 4 == 0)) return;
+  if (!moving_) return;
+  if (!(fresh || backdrop_.moved || backdrop_.age % 4 == 0)) return;
   bin(backdrop_.pixels, target_.binning, background_.pixels, threads_);
   const float frames = std::min(static_cast<float>(backdrop_.age), 2 * background_span);
   moving_->set_background(
@@ -125,19 +129,32 @@ void FilterScorer::update_background(bool fresh) {
 
 void FilterScorer::score(const Image& image, bool afresh, Scored& out) {
   out.moving = moving_ && backdrop_.age >= least_age;
-  const bool fresh = afresh || !calibrator_ || out.moving != was_moving_;
+  const bool fresh = afresh || out.moving != was_moving_;
   was_moving_ = out.moving;
   if (afresh) deviation_ = 0;
-  if (fresh) calibrator_.emplace(recipe_of(out).clutter_gain, threads_);
+  if (fresh) calibrator_ = Calibrator(recipe_of(out).clutter_gain, threads_);
   if (out.moving) update_background(fresh);
 
   Matcher& matcher = out.moving && moving_ ? *moving_ : still_;
-  const Image& small = binned(image);
+  if (target_.binning > 1) bin_image(image);
+  const Image& small = target_.binning > 1 ? binned_ : image;
+  for (const auto& each : recipe_of(out).appearances) {
+    const Size needed{each.filter.rows() * target_.binning,
+                      each.filter.columns() * target_.binning};
+    require(each.filter.rows() <= small.pixels.rows() &&
+                each.filter.columns() <= small.pixels.columns(),
+            "the template of '", target_.label, "', which with the ground round its box is ",
+            needed, ", is larger than the image, ", size_of(image.pixels),
+            ": train on frames of this size");
+  }
   matcher.match(small, out.scores, out.best);
   measure_exposure(small, out);
-  if (out.moving && change_bank_) add_change(small, out);
+  if (out.moving) add_change(small, out);
+  if (matcher.linear() && recipe_of(out).appearances.front().filter.scoring == Scoring::raw) {
+    noise_map_.level(small.pixels, matcher.norm(), afresh, out.scores, threads_);
+  }
   const float last_memory = memory_;
-  out.calibration = calibrator_->update(
+  out.calibration = calibrator_.update(
       out.scores, matcher.linear() ? LinearResponse{small.pixels, matcher.response(out.scores),
                                                     matcher.norm(), out.moving}
                                    : LinearResponse{});
@@ -154,12 +171,7 @@ void FilterScorer::measure_exposure(const Image& image, Scored& out) {
   const Totals totals = totals_of(coarse_, coarse_(0, 0));
   const double mean = totals.sum / totals.count;
   const double variance = std::max(totals.squares / totals.count - mean * mean, 1e-60);
-  samples_.clear();
-  for (int y = 0; y < image.pixels.rows(); y += 1 + image.pixels.rows() / 32) {
-    for (int x = 0; x < image.pixels.columns(); x += 1 + image.pixels.columns() / 32)
-      samples_.push_back(std::abs(noise_at(image.pixels, y, x)));
-  }
-  const float noise = 1.4826F * quantile(samples_, 0.5);
+  const float noise = white_noise(image.pixels, 32);
   const double speckle = std::pow(noise / factor, 2);
   out.exposure = {static_cast<float>(mean + coarse_(0, 0)),
                   static_cast<float>(std::sqrt(std::max(variance - speckle, 0.05 * variance))),
@@ -167,6 +179,7 @@ void FilterScorer::measure_exposure(const Image& image, Scored& out) {
 }
 
 void FilterScorer::add_change(const Image& image, Scored& out) {
+  if (!change_bank_) return;
   const auto saturation = static_cast<float>(target_.moving.saturation * out.exposure.contrast);
   const float noise =
       find_change(image.pixels, background_.pixels, saturation, change_.pixels, threads_);
@@ -188,10 +201,11 @@ void FilterScorer::decide_trust(Scored& out) {
   const Recipe& recipe = recipe_of(out);
   out.trust = 0;
   if (recipe.verifiers.empty()) return;
-  const double response = std::max<double>(usual_response(out), 0.5 * out.calibration.peak);
+  const double response = std::fmax(usual_response(out), 0.5 * out.calibration.peak);
   out.clarity = std::min(response / std::max(noise(out), 1e-60), recipe.verifiers.front().clarity);
   out.trust =
       std::clamp(std::log(out.clarity / no_trust) / std::log(full_trust / no_trust), 0.0, 1.0);
+  if (out.trust < 0.1) out.trust = 0;  // Not worth gathering all the low peaks for.
   if (out.trust > 0 && std::ranges::any_of(recipe.verifiers, [](const Verifier& each) {
         return !each.weights.empty();
       }))
@@ -260,7 +274,8 @@ std::vector<Candidate> FilterScorer::find(const Image& image, const Scored& scor
                                         .height = height,
                                         .label = target_.label},
                           .combined = peak.score,
-                          .log_odds = unverified});
+                          .log_odds = unverified,
+                          .fit = rise(scored, x, y) * binning / matcher_of(scored).norm()});
   }
   suppress(candidates, sidelobe_reach, [&](const Candidate& better, const Candidate& worse) {
     const Detection &a = better.detection, &b = worse.detection;
@@ -286,8 +301,10 @@ std::vector<Candidate> FilterScorer::find(const Image& image, const Scored& scor
   for (int first = 0; first < count && (promising || first < 2 * batch); first += batch) {
     const auto part = std::span(candidates).subspan(first, std::min(batch, count - first));
     parallel_for(threads_, static_cast<int>(part.size()), [&](int index, int /*worker*/) {
-      part[index].log_odds =
+      // A frame with no contrast gives a patch nothing to be measured against.
+      const double log_odds =
           std::min(verified(image, scored, part[index]), against_noise(part[index]));
+      part[index].log_odds = std::isfinite(log_odds) ? log_odds : unverified;
     });
     promising = std::ranges::any_of(part, [](const Candidate& each) { return each.log_odds > 0; });
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "detect/matcher.hpp"
+#include "detect/noise_map.hpp"
 #include "detect/scorer.hpp"
 #include "faintly/peaks.hpp"
 
@@ -43,7 +44,8 @@ class FilterScorer final : public Scorer {
   [[nodiscard]] const Appearance& appearance_at(const Scored& scored, double x, double y) const;
   [[nodiscard]] double verified(const Image& image, const Scored& scored,
                                 const Candidate& candidate) const;
-  const Image& binned(const Image& image);
+  [[nodiscard]] const Matcher& matcher_of(const Scored& scored) const;
+  void bin_image(const Image& image);
   void update_background(bool fresh);
   void measure_exposure(const Image& image, Scored& out);
   void add_change(const Image& image, Scored& out);
@@ -55,13 +57,13 @@ class FilterScorer final : public Scorer {
   std::optional<double> min_distance_;
   Matcher still_;
   std::optional<Matcher> moving_;
-  std::optional<Calibrator> calibrator_;
+  Calibrator calibrator_;
   bool was_moving_ = false;
   float deviation_ = 0, memory_ = 0;  // Of the last frame's calibration.
   std::optional<Bank> change_bank_;
   Image binned_, background_, change_;
   Plane coarse_, change_scores_;
-  std::vector<float> samples_;
+  NoiseMap noise_map_;
 };
 
 }  // namespace faintly

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -12,10 +13,23 @@ namespace faintly {
 using Json = nlohmann::json;
 
 template <class T>
+T briefly(T value) {
+  return value;
+}
+
+/// The same float, but without the digits that only its binary form has.
+inline double briefly(float value) {
+  const double rounded = std::round(1e3 * value) / 1e3;
+  return static_cast<float>(rounded) == value ? rounded : value;
+}
+
+template <class T>
 void to_json(Json& json, const Grid<T>& grid) {
   json = Json::array();
-  for (int y = 0; y < grid.rows(); ++y)
-    json.push_back(std::vector<T>(grid.row(y), grid.row(y) + grid.columns()));
+  for (int y = 0; y < grid.rows(); ++y) {
+    Json& row = json.emplace_back(Json::array());
+    for (int x = 0; x < grid.columns(); ++x) row.push_back(briefly(grid(y, x)));
+  }
 }
 
 template <class T>

@@ -37,6 +37,7 @@ struct Candidate {
   double combined =
       0;  ///< The peak's height with the other frames' evidence, in the scores' units.
   double log_odds = 0;  ///< See Scored::trust.
+  double fit = 0;       ///< The response of a filter of unit norm, which compares across targets.
   std::size_t target = 0;
 };
 

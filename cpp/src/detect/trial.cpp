@@ -9,8 +9,16 @@
 #include "image/threads.hpp"
 #include "prepare/background_kernels.hpp"
 #include "prepare/change.hpp"
+#include "prepare/spikes.hpp"
 
 namespace faintly {
+
+Plane prepared(const FrameView& frame, double side) {
+  Image image;
+  convert(frame, {}, image, 1);
+  if (side >= least_side_without_spikes) remove_spikes(image, 1);
+  return std::move(image.pixels);
+}
 
 struct BackgroundTracker::State {
   Preparer preparer;

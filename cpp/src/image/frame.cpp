@@ -21,12 +21,15 @@ double offset_of(const FrameView& frame) {
   constexpr std::ptrdiff_t side = 16;
   std::array<double, side * side> samples{};
   auto* end = samples.data();
+  int huge = 0;
   for (std::ptrdiff_t i = 0; i < side * side; ++i) {
     const std::ptrdiff_t y = i / side * frame.rows / side;
     const std::ptrdiff_t x = i % side * frame.columns / side;
     const double value = (*pixels)[y * frame.row_stride + x * samples_per_pixel(frame.colour)];
     if (std::abs(value) <= 1e30) *end++ = value;
+    huge += std::abs(value) > 1e30 && std::abs(value) < 1e300 ? 1 : 0;
   }
+  require(huge < side * side, "the image's values are over the limit of 1e30: scale them down");
   auto* middle = samples.data() + (end - samples.data()) / 2;
   std::nth_element(samples.data(), middle, end);
   return *middle;

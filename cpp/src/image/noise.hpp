@@ -24,4 +24,7 @@ inline float noise_at(ConstPlaneView frame, int y, int x) {
   return (curvature(rows.first) - 2 * curvature(y) + curvature(rows.second)) / 6;
 }
 
+/// The deviation of a frame's white noise, from about `side` x `side` samples.
+float white_noise(ConstPlaneView frame, int side);
+
 }  // namespace faintly

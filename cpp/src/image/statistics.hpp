@@ -33,6 +33,7 @@ void sample_evenly(ConstPlaneView plane, int count, std::vector<float>& out);
 float quantile(std::span<const float> values, double level);
 
 /// 1.4826 times the median distance from `centre`: the deviation, if the bulk is Gaussian.
+/// `scratch` may hold the values themselves.
 float robust_deviation(std::span<const float> values, float centre, std::vector<float>& scratch);
 
 }  // namespace faintly

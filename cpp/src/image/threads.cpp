@@ -37,7 +37,8 @@ class Pool {
       helpers_.emplace_back(&Pool::serve, this, static_cast<int>(helpers_.size()) + 1);
     }
     job_ = {task, context, count, threads};
-    next_ = 0;
+    if (std::ssize(shares_) < threads) shares_ = std::vector<Share>(threads);
+    for (int worker = 0; worker < threads; ++worker) shares_[worker].next = first_of(worker);
     open_ = true;
     announce();
     work(0);
@@ -54,6 +55,14 @@ class Pool {
     int threads = 0;
   };
 
+  struct alignas(64) Share {
+    std::atomic<int> next = 0;
+  };
+
+  [[nodiscard]] int first_of(int worker) const {
+    return static_cast<int>(std::int64_t{job_.count} * worker / job_.threads);
+  }
+
   void announce() {
     {
       const std::scoped_lock lock(mutex_);
@@ -64,12 +73,20 @@ class Pool {
 
   void work(int worker) {
     try {
-      for (int index = next_++; index < job_.count; index = next_++) {
-        job_.task(job_.context, index, worker);
+      // Its own share first, which is the part of the frame that its cache holds from the last
+      // loop.
+      for (int turn = 0; turn < job_.threads; ++turn) {
+        const int owner = (worker + turn) % job_.threads;
+        for (int index = shares_[owner].next++; index < first_of(owner + 1);
+             index = shares_[owner].next++) {
+          if (worker == 0) check_interrupt();
+          job_.task(job_.context, index, worker);
+        }
       }
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       if (!error_) error_ = std::current_exception();
+      for (int owner = 0; owner < job_.threads; ++owner) shares_[owner].next = job_.count;
     }
   }
 
@@ -99,7 +116,7 @@ class Pool {
   std::vector<std::thread> helpers_;
   Job job_;
   std::exception_ptr error_;
-  std::atomic<int> next_ = 0;
+  std::vector<Share> shares_;
   std::atomic<int> working_ = 0;
   std::atomic<bool> open_ = false;
   std::atomic<bool> stopping_ = false;
@@ -141,7 +158,10 @@ void detail::run_parallel(int threads, int count, Task task, const void* context
       return;
     }
   }
-  for (int index = 0; index < count; ++index) task(context, index, 0);
+  for (int index = 0; index < count; ++index) {
+    check_interrupt();
+    task(context, index, 0);
+  }
 }
 
 }  // namespace faintly

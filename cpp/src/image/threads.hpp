@@ -7,6 +7,9 @@ namespace faintly {
 /// `requested`, or for 0 the number of cores that this process may use.
 int thread_count(int requested);
 
+/// Runs this thread's InterruptCheck, if it has one that is due. Parallel loops call it.
+void check_interrupt();
+
 namespace detail {
 using Task = void (*)(const void* context, int index, int worker);
 void run_parallel(int threads, int count, Task task, const void* context);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "image/threads.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "prepare/blocks.cpp"
 #include <hwy/foreach_target.h>
@@ -72,7 +74,7 @@ HWY_AFTER_NAMESPACE();
 namespace faintly {
 
 HWY_EXPORT(compare_block);
-Blocks compare_blocks(ConstPlaneView a, ConstPlaneView b, int margin) {
+Blocks compare_blocks(ConstPlaneView a, ConstPlaneView b, int margin, int threads) {
   constexpr int side = 4;
   // Two rows are kept below the blocks, so that a vector past the last one's edge is still memory.
   margin = std::clamp(margin, 2, std::min(a.rows, a.columns) / 4);
@@ -80,12 +82,13 @@ Blocks compare_blocks(ConstPlaneView a, ConstPlaneView b, int margin) {
     return margin + index * (length - 2 * margin) / side;
   };
   Blocks blocks;
-  for (int index = 0; index < side * side; ++index) {
-    const int x = edge(index % side, a.columns), y = edge(index / side, a.rows);
-    const Region region{x, y, edge(index % side + 1, a.columns) - x,
-                        edge(index / side + 1, a.rows) - y};
-    blocks[index] = HWY_DYNAMIC_DISPATCH(compare_block)(a, b, region);
-  }
+  parallel_for(a.rows * a.columns > 4000 ? threads : 1, side * side,
+               [&](int index, int /*worker*/) {
+                 const int x = edge(index % side, a.columns), y = edge(index / side, a.rows);
+                 const Region region{x, y, edge(index % side + 1, a.columns) - x,
+                                     edge(index / side + 1, a.rows) - y};
+                 blocks[index] = HWY_DYNAMIC_DISPATCH(compare_block)(a, b, region);
+               });
   return blocks;
 }
 

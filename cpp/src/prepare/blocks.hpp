@@ -25,6 +25,6 @@ inline constexpr std::size_t block_count = 16;
 using Blocks = std::array<Block, block_count>;
 
 /// Compares two planes of one size, at least 16 pixels a side, inside a margin.
-Blocks compare_blocks(ConstPlaneView a, ConstPlaneView b, int margin);
+Blocks compare_blocks(ConstPlaneView a, ConstPlaneView b, int margin, int threads);
 
 }  // namespace faintly

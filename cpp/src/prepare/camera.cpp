@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "image/resample.hpp"
+#include "image/threads.hpp"
 
 namespace faintly {
 namespace {
@@ -81,8 +82,7 @@ void Camera::build(ConstPlaneView frame, Pyramid& pyramid) const {
     if (count == pyramid.size()) pyramid.emplace_back();
     Level& level = pyramid[count];
     level.factor = factor;
-    bin(count == 0 ? frame : pyramid[count - 1].sharp.view(), count == 0 ? factor : 2, level.sharp,
-        count == 0 ? threads_ : 1);
+    bin(count == 0 ? frame : pyramid[count - 1].sharp.view(), count == 0 ? factor : 2, level.sharp);
     blur(level.sharp, level.smooth);
   }
   pyramid.resize(count);
@@ -100,10 +100,10 @@ Blocks Camera::compare(const Pyramid& reference, std::size_t level, const Vector
     return (sharp ? pyramid[level].sharp : pyramid[level].smooth).view();
   };
   const Vector scaled = shift / current_[level].factor;
-  if (scaled.isZero(0)) return compare_blocks(plane(current_), plane(reference), 0);
-  translate(plane(reference), scaled.x(), scaled.y(), moved_);
+  if (scaled.isZero(0)) return compare_blocks(plane(current_), plane(reference), 0, threads_);
+  translate(plane(reference), scaled.x(), scaled.y(), moved_, threads_);
   return compare_blocks(plane(current_), moved_,
-                        static_cast<int>(std::ceil(scaled.lpNorm<Eigen::Infinity>())));
+                        static_cast<int>(std::ceil(scaled.lpNorm<Eigen::Infinity>())), threads_);
 }
 
 /// From the coarsest level to the finest.
@@ -129,10 +129,11 @@ double Camera::strangeness(const Pyramid& reference, const Vector& shift) {
 
 CameraStep Camera::follow(ConstPlaneView frame, ConstPlaneView reference, const Vector& rest) {
   std::swap(current_, last_);
-  build(frame, current_);
+  parallel_for(threads_, reference.empty() ? 1 : 2, [&](int index, int /*worker*/) {
+    build(index == 0 ? frame : reference, index == 0 ? current_ : background_);
+  });
   CameraStep step{.shift = rest};
   if (current_.empty()) return step;
-  if (!reference.empty()) build(reference, background_);
   const Pyramid& target = reference.empty() ? last_ : background_;
 
   // Noise and moving objects would invent motion, so the blocks must agree that there is any.

@@ -5,6 +5,7 @@
 
 #include "image/eigen.hpp"
 #include "image/require.hpp"
+#include "prepare/spikes.hpp"
 
 namespace faintly {
 
@@ -36,6 +37,7 @@ std::shared_ptr<Image> Preparer::spare_image() {
 Scene Preparer::prepare(const FrameView& frame) {
   const std::shared_ptr<Image> image = spare_image();
   convert(frame, options_.mask, *image, options_.threads);
+  if (options_.without_spikes) remove_spikes(*image, options_.threads);
   Scene scene{.image = image};
   if (!options_.stills && last_ && size_of(last_->pixels) == size_of(image->pixels)) {
     if (same_pixels(*last_, *image)) return {.image = last_, .continuity = Continuity::repeated};

@@ -39,6 +39,7 @@ class Preparer {
     Mask mask{};
     bool stills = false;
     bool background = false;
+    bool without_spikes = false;
     int threads = 1;
   };
   explicit Preparer(Options options);

@@ -9,6 +9,7 @@ from .detect import Target
 
 _Array = NDArray[Any]
 
+def prepared(image: _Array, side: float, /) -> NDArray[np.float32]: ...
 def change_of(frame: _Array, background: _Array, saturation: float, /) -> NDArray[np.float32]: ...
 
 class Appearance:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .journal import recall, record
-from .stretches import LEAD, TRAIL, Job, Piece, Stretch
+from .stretches import BLOCK, LEAD, TRAIL, Job, Piece, Stretch
 
 
 def cut(client: Any, wholes: Sequence[Stretch], length: int) -> list[Stretch]:
@@ -27,7 +27,7 @@ def cut(client: Any, wholes: Sequence[Stretch], length: int) -> list[Stretch]:
                     whole,
                     start=start,
                     stop=whole.stop if last else end,
-                    lead=min(LEAD, start - whole.start),
+                    lead=min(LEAD + (start - whole.start - LEAD) % BLOCK, start - whole.start),
                     trail=0 if last else min(TRAIL, stop - end),
                 )
             )

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from .. import _core
 from .._arrays import Array
 from ..detector import Detector
 from ..io.frames import Frames
 from ..results import gather
 
 # A detector remembers the background for a few hundred frames, and looks a few ahead.
-LEAD, TRAIL = 300, 8
+LEAD, TRAIL = 300, _core.recording_lag + 1
+# It answers for so many frames at a time, and a stretch must keep in step with that.
+BLOCK = _core.recording_lag // 2 + 1
 _SECONDS_PER_PIECE = 0.2
 
 

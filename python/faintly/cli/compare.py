@@ -5,7 +5,7 @@ import typer
 
 import faintly as ft
 
-from .common import FramesArgument, Threads, check_outputs
+from .common import Axes, Channel, FramesArgument, Threads, Z, check_outputs, open_frames
 
 
 def compare(
@@ -22,17 +22,21 @@ def compare(
     figure: Annotated[
         Path, typer.Option("--output", "-o", help="The figure to write: .png, .svg or .pdf.")
     ] = Path("comparison.png"),
+    channel: Channel = None,
+    z: Z = None,
+    axes: Axes = None,
     threads: Threads = None,
 ) -> None:
     """Rank the filter designs on your own data."""
     from tqdm import tqdm
 
-    check_outputs([figure], [frames, truth])
+    source = open_frames(frames, channel, z, axes)
+    check_outputs([figure], [*source.paths, truth])
     if figure.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"{figure}: the figure's name must end in .png, .svg or .pdf")
     comparison = ft.compare(
-        ft.read(frames),
-        ft.read_boxes(truth),
+        source,
+        ft.read_boxes(truth, source),
         design or ft.design.NAMES,
         label=label,
         examples=examples,

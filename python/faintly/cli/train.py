@@ -69,8 +69,10 @@ def train(
     elif size is not None:
         raise ValueError("--size needs --outlines")
     else:
+        source = open_frames(frames, channel, z, axes)
+        check_outputs([output], source.paths)
         detector = ft.train(
-            open_frames(frames, channel, z, axes),
+            source,
             examples,
             speed=speed,
             design=design,

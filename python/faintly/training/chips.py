@@ -58,8 +58,10 @@ def faded(chips: Doubles, width: float, height: float) -> Doubles:
         for side, count in zip((height, width), chips.shape[1:], strict=True)
     )
     window = np.outer(down, across)
-    outside = 1.01 - window
-    ground = np.tensordot(chips, outside / outside.sum())
+    # The median of the nearest ground, since an edge further out would mislead a mean.
+    near = ndimage.maximum_filter(window, 3) > 0
+    ring = near & (window < 0.5)
+    ground = np.median(chips[:, ring if ring.any() else near], axis=1)
     result: Doubles = window * (chips - ground[:, None, None])
     return result
 

@@ -90,15 +90,22 @@ class Rehearsal:
         peaks = find_peaks(trial, self.shots, self.moving)
         plain = peaks.ranking()
         found = (peaks.of_example >= 0).sum()
+        told = (
+            found >= 3
+            and any(len(shot.rejects) for shot in self.shots)
+            and bool((peaks.share[peaks.rejected] > 0.5).any())
+        )
         worth_trying = (
-            found >= LEAST_EXAMPLES and len(peaks.z) > 2 * found and peaks.clarity >= _LEAST_CLARITY
+            (found >= LEAST_EXAMPLES or told)
+            and len(peaks.z) > 2 * found
+            and peaks.clarity >= _LEAST_CLARITY
         )
         if verify and worth_trying:
             verifier, ranking = fit_verifier(
                 trial, self.shots, self.moving, plain.objects, peaks.clarity
             )
             without, with_it = merits([plain, ranking])
-            if without < _PERFECT and with_it > without - 2 * _CHANCE:
+            if told or (without < _PERFECT and with_it > without - 2 * _CHANCE):
                 return verifier, ranking
         return by_height(peaks), plain
 

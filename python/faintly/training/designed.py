@@ -14,6 +14,7 @@ from .peaks import Peaks, find_peaks
 from .threshold import height_threshold, noise_score_map
 
 _FALSE_CHIPS = 60
+_HIGHEST = 6  # The z that the calibration assumes of a clear object.
 _QUADRATIC = ("ssqsdf", "rqqcf")
 
 
@@ -52,6 +53,7 @@ def fit_design(
             for shot, step in zip(shots, steps, strict=True)
         ]
         rejected = np.concatenate([rejected, chips(beside)])
+        options = {"scoring": "raw", **options}
     if name == "otchf":
         # A curve with a peak needs harmonics that a symmetric object lacks.
         options = {"response": np.ones_like, **options}
@@ -68,5 +70,9 @@ def fit_design(
         places = np.column_stack([peaks.x, peaks.y])[hardest]
         if len(hardest):
             false = [places[peaks.shot[hardest] == index] for index in range(len(shots))]
-    target.score_map = noise_score_map(height_threshold(peaks, peaks.z))
+    threshold = height_threshold(peaks, peaks.z)
+    if threshold > _HIGHEST and any(shot.background is not None for shot in shots):
+        # In video, memory puts high peaks on a scale that grows more slowly than z.
+        threshold = float(np.sqrt(2 * _HIGHEST * threshold - _HIGHEST**2))
+    target.score_map = noise_score_map(threshold)
     return peaks

@@ -41,11 +41,10 @@ def gather(
 ) -> list[Shot]:
     """Of very many marked frames, an even spread is kept."""
 
-    def frame(index: int) -> Array:
-        return as_frame(frames[index], f"frame {index}", channel_axis)
+    side = float(marks[["width", "height"]][~marks.reject].median().min())
 
     def grey(index: int) -> Floats:
-        return _core.convert(frame(index), 1)[0]
+        return _core.prepared(as_frame(frames[index], f"frame {index}", channel_axis), side)
 
     first = grey(int(marks["index"].iloc[0]))
     most = int(np.clip(_MOST_PIXELS / first.size, 24, _MOST_FRAMES))
@@ -57,7 +56,7 @@ def gather(
     marked, reject = marks["index"].to_numpy(), marks["reject"].to_numpy()
 
     shots = []
-    for index, background in _backgrounds(frame, len(frames), indices, threads):
+    for index, background in _backgrounds(grey, len(frames), indices, threads):
         pixels = grey(index)
         for box in boxes[marked == index]:
             _check_box(box, pixels, index)

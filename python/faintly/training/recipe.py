@@ -57,7 +57,7 @@ def train(
         quiet: Print nothing.
     """
     source = as_frames(images_of(frames, channel_axis))
-    table = read_boxes(examples) if isinstance(examples, str | os.PathLike) else examples
+    table = read_boxes(examples, source) if isinstance(examples, str | os.PathLike) else examples
     marks = locate(table, source)
     poses = Poses(angles, scales, mirror)
     design = design or (None if channel_axis is None else "upcf")
@@ -89,7 +89,7 @@ def train(
                 target, shots, design, design_options or {}, workers
             ).ranking_by_z()
         target.speed = usual_speed(shots, target) if speed is None else speed
-        target.summary = _summary(target, parts, ranking)
+        target.summary = _summary(target, parts, ranking, len(boxes))
         targets.append(target)
     detector = Detector(_core.Model(targets))
     if not quiet:
@@ -126,12 +126,13 @@ def _choose(rehearsal: Rehearsal, examples: Examples, poses: Poses) -> Choice:
     return rehearsal.complete(examples, examples.appearances(templates), verify=not poses.turned)
 
 
-def _summary(target: _core.Target, parts: list[str], ranking: Ranking) -> str:
-    count = len(ranking.above)
+def _summary(target: _core.Target, parts: list[str], ranking: Ranking, count: int) -> str:
     outlook = f"Mark {LEAST_EXAMPLES} or more to learn how well it does."
     if count >= LEAST_EXAMPLES:
         expected = merits([ranking])[0]
         outlook = f"Expect an average precision of about {expected:.1f} on frames like these."
+    if np.mean(ranking.above < 500 * count) < 0.5:
+        outlook = "It cannot tell most of them from the scene: check the boxes."
     return (
         f"{target.width:.3g}x{target.height:.3g} px, up to {target.speed:.2g} px/frame, "
         f"from {count} example{'s' * (count > 1)}. Chose {', '.join(parts)}. {outlook}"

@@ -1,6 +1,7 @@
 """Where a peak's height alone makes it more probably an object than not."""
 
 import numpy as np
+from scipy import special
 
 from .. import _core
 from .._arrays import Doubles
@@ -41,8 +42,11 @@ def height_threshold(peaks: Peaks, heights: Doubles) -> float:
     levels = usual * np.geomspace(0.15, 2, 200)
 
     def count(values: Doubles) -> Doubles:
-        return np.array(len(values) - np.searchsorted(np.sort(values), levels), np.float64)
+        # Blurred, so that the chance order of equal objects decides nothing.
+        logs = np.log(values[values > levels[0] / 2])
+        return np.asarray(special.ndtr((logs - np.log(levels)[:, None]) / blur).sum(axis=1))
 
+    blur = 0.05 + 0.25 / np.sqrt(len(examples))
     found = count(examples)
     merit = (
         found**3
@@ -54,5 +58,7 @@ def height_threshold(peaks: Peaks, heights: Doubles) -> float:
     lowest = float(levels[np.argmax(merit >= 0.85 * merit.max())])
     # False peaks are already rising there, so step up if that loses no examples.
     lowest = max(lowest, min(1.3 * lowest, 0.7 * float(np.quantile(examples, 0.1))))
+    if not peaks.rejected.any():
+        lowest = min(lowest, usual * (1 - 2 * blur))
     # Go below what noise allows only for examples that are below it themselves.
     return max(lowest, min(floor, float(np.quantile(examples, 0.1))))

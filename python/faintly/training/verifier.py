@@ -186,7 +186,7 @@ class _Basis:
         chosen = [
             random.permutation(np.flatnonzero(side))[: _CENTRES // 2] for side in (marked, ~marked)
         ]
-        self._centres = np.round(features[np.concatenate(chosen)] * 4096) / 4096
+        self._centres = features[np.concatenate(chosen)].astype(float).round(3).astype(np.float32)
         self._sharpness = 1 / (2 * float(features.var(axis=0).sum()) + 1e-9)
         values, vectors = np.linalg.eigh(self._kernel(self._centres).astype(float))
         self._whitener = (vectors / np.sqrt(np.maximum(values, 1e-3))).astype(np.float32)
