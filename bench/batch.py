@@ -58,7 +58,7 @@ def cluster(workers):
 def workers(folder, length, repeats):
     frames, truth = ft.simulate(100, (240, 320), snr=18, seed=1)
     clip = np.clip(2 * (frames - 1000) + 100, 0, 255).astype(np.uint8)
-    detector = ft.train(clip, truth.sample(30, random_state=0))
+    detector = ft.train(clip, truth.sample(30, random_state=0), quiet=True)
     write_video(folder / "long.mp4", clip, length)
     write_video(folder / "short0.mp4", clip, length // 8)
     for index in range(1, 8):
@@ -92,7 +92,7 @@ def workers(folder, length, repeats):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=8000)
+    parser.add_argument("--frames", type=int, default=4000)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     print(machine(), end="\n\n")

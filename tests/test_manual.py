@@ -43,7 +43,17 @@ def test_the_tutorial(tmp_path):
     assert_allclose(visits[["end_time", "greatest_count"]], [[7.9, 4]] * 2, atol=1)
 
 
-@pytest.mark.parametrize("page", ["formats.md", "coordinates.md", "clusters.md", "coming-from.md", "detector.md", "multiframe.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "formats.md",
+        "coordinates.md",
+        "clusters.md",
+        "coming-from.md",
+        "detector.md",
+        "multiframe.md",
+    ],
+)
 def test_a_page_s_examples(page, detector, faint, tmp_path):
     detector.save(tmp_path / "model.json")
     for name in ("night.tif", "night2.tif"):

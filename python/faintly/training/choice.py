@@ -63,7 +63,7 @@ class Rehearsal:
         recipe = self._recipe(appearances)
         parts = [f"{len(appearances)} filter{'s' * (len(appearances) > 1)}"]
         peaks = self._peaks(recipe)
-        if self.moving and peaks.clarity >= 2 * _LEAST_CLARITY and examples.coherence() < 0.95:
+        if self.moving and peaks.clarity >= 2 * _LEAST_CLARITY and examples.coherence() < 0.985:
             _add_change(recipe, examples, peaks)
             parts.append("change of either sign")
             peaks = self._peaks(recipe)
