@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 constexpr auto interval = std::chrono::milliseconds(100);
 
 thread_local void (*current_check)() = nullptr;
-thread_local Clock::time_point next_check;
+constinit thread_local Clock::time_point next_check;  // NOLINT(bugprone-throwing-static-*)
 
 }  // namespace
 
