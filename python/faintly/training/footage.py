@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,8 @@ def gather(
 
     side = float(marks[["width", "height"]][~marks.reject].median().min())
 
+    # The background has just read each marked frame, and going back restarts a video's decoding.
+    @lru_cache(maxsize=2)
     def grey(index: int) -> Floats:
         return _core.prepared(as_frame(frames[index], f"frame {index}", channel_axis), side)
 
