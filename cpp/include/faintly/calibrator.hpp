@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "faintly/plane.hpp"
@@ -37,14 +38,15 @@ class Calibrator {
   explicit Calibrator(float clutter_gain = 1, int threads = 0);
 
   Calibration update(ConstPlaneView score, const LinearResponse& linear = {});
-  void reset();
+  /// Forgets the past frames, and perhaps takes another gain.
+  void reset(std::optional<float> clutter_gain = {});
 
  private:
   int sample(ConstPlaneView score, const LinearResponse& linear, int step, float flat);
   float repetition(float centre, float deviation);
   float noise_share(double noise, double all);
 
-  float clutter_gain_;
+  float clutter_gain_ = 0;
   int threads_;
   int frames_ = 0;
   float bulk_ = 0, tail_ = 0, top_ = 0, repetition_ = 0, noise_share_ = 0;  // Running means.

@@ -24,5 +24,8 @@ struct PeakRadius {
 /// NaN is missing, and a constant plane has no peak.
 std::vector<Peak> find_peaks(ConstPlaneView plane, float threshold, PeakRadius radius = {},
                              int threads = 0);
+/// The same into `out`, whose memory is used again.
+void find_peaks(ConstPlaneView plane, float threshold, PeakRadius radius, std::vector<Peak>& out,
+                int threads = 0);
 
 }  // namespace faintly

@@ -29,13 +29,14 @@ void follow(float& mean, float value, int frames, int span) {
 
 }  // namespace
 
-Calibrator::Calibrator(float clutter_gain, int threads)
-    : clutter_gain_(clutter_gain), threads_(thread_count(threads)) {
-  require(clutter_gain >= 0 && clutter_gain <= 1e6F, "clutter_gain must be from 0 to 1e6, not ",
-          clutter_gain);
+Calibrator::Calibrator(float clutter_gain, int threads) : threads_(thread_count(threads)) {
+  reset(clutter_gain);
 }
 
-void Calibrator::reset() {
+void Calibrator::reset(std::optional<float> clutter_gain) {
+  const float gain = clutter_gain.value_or(clutter_gain_);
+  require(gain >= 0 && gain <= 1e6F, "clutter_gain must be from 0 to 1e6, not ", gain);
+  clutter_gain_ = gain;
   frames_ = 0;
   last_clipped_.clear();
 }
@@ -140,13 +141,16 @@ Calibration Calibrator::update(ConstPlaneView score, const LinearResponse& linea
   follow(top_, (range.high - centre) / deviation, frames_, 16);
 
   const float repeated = repetition(centre, bulk);
-  const float fresh =
-      std::min(1 - repeated,
-               linear.without_background ? 1 : noise_share(noise * linear.filter_norm, response));
+  const float white =
+      noise_share(noise * linear.filter_norm, linear.without_background ? bulk : response);
+  const float fresh = std::min(1 - repeated, linear.without_background ? 1 : white);
+  // A codec smooths noise into blotches, and moves them about, so they last longer than one place
+  // shows.
+  const float lasting = 1 + 3 * std::max(1 - 2 * white, 0.0F);
   return {.centre = centre,
           .deviation = deviation,
           .height = std::clamp(0.45F * top_, 2.0F, highest_height),
-          .freshness = std::max(1 - repeated, 0.25F),
+          .freshness = std::max(std::pow(1 - repeated, lasting), 0.5F / (1 + lasting)),
           .memory = frames_ > 1 ? fresh : 0,
           .excess = excess,
           .peak = range.high - centre,

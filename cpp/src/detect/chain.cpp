@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 
+#include "detect/odds.hpp"
 #include "detect/suppression.hpp"
 #include "image/require.hpp"
 #include "image/threads.hpp"
@@ -15,19 +17,31 @@ namespace {
 
 /// With less weight on memory than this, later frames would change next to nothing.
 constexpr float least_memory = 0.15F;
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 bool is_above_spikes(const Target& target) {
   return std::min(target.width, target.height) >= least_side_without_spikes;
 }
 
-/// Mixes the log odds of a peak's strength with the verifier's.
-double blended(double of_strength, double verified, double trust) {
-  if (trust == 0 || trust == 1) return trust == 0 ? of_strength : verified;
-  // Strength grows without bound, and would drown the verifier at any trust below 1.
-  const double doubt = 1 - trust;
-  const double scale = 2 * doubt / trust;
-  return trust * verified +
-         doubt * (of_strength > 0 ? scale * std::log1p(of_strength / scale) : of_strength);
+/// An object gets one label: of those that find it probable, the one whose shape fits best.
+void choose_labels(std::vector<Candidate>& candidates) {
+  std::ranges::sort(candidates, {}, [](const Candidate& each) {
+    const Detection& found = each.detection;
+    return std::tuple(found.score < 0, found.score < 0 ? -found.score : -each.fit, each.target,
+                      found.y, found.x);
+  });
+  suppress(candidates, 0.5,
+           [](const Candidate& a, const Candidate& b) { return a.target != b.target; });
+  sort_by_score(candidates);
+}
+
+void keep_apart(std::vector<Candidate>& candidates, double distance) {
+  double smallest = infinity;
+  for (const Candidate& each : candidates)
+    smallest = std::min({smallest, each.detection.width, each.detection.height});
+  suppress(candidates, distance / smallest, [distance](const Candidate& a, const Candidate& b) {
+    return std::hypot(a.detection.x - b.detection.x, a.detection.y - b.detection.y) < distance;
+  });
 }
 
 }  // namespace
@@ -83,7 +97,7 @@ void Detector::Chain::reset() {
 
 std::vector<Detection> Detector::Chain::next_answer() {
   std::vector<Detection> found = std::move(answers_.front());
-  answers_.pop_front();
+  answers_.erase(answers_.begin());
   for (auto& detection : found) detection.frame = frame_;
   ++frame_;
   return found;
@@ -145,29 +159,30 @@ void Detector::Chain::answer(std::size_t count) {
       spare_.push_back(std::move(frame.targets));
     }
     answers_.push_back(found_);
-    pending_.pop_front();
+    pending_.erase(pending_.begin());
   }
 }
 
 void Detector::Chain::detect(Pending& frame) {
   for (std::size_t index = 0; index < seekers_.size(); ++index) {
     const auto& [scored, recollection] = frame.targets[index];
-    seekers_[index].combined =
-        stills_ ? scored.scores.view()
-                : seekers_[index].memory.combine(scored.scores, scored.calibration, recollection);
+    Seeker& seeker = seekers_[index];
+    seeker.combined = stills_
+                          ? scored.scores.view()
+                          : seeker.memory.combine(scored.scores, scored.calibration, recollection);
+    seeker.depth = infinity;
   }
-  // The probable objects are gathered whatever is asked for, so that options change no score.
-  collect(frame, selection_.depth());
-  feed_back();
   // Low peaks are many, so `top` goes down to them only as far as it must.
-  for (const double strength : {3.0, 2.0, -std::numeric_limits<double>::infinity()}) {
-    if (!selection_.wants_more(candidates_.size())) break;
-    double least = -std::numeric_limits<double>::infinity();
+  for (const double strength : {3.0, 2.0, -infinity}) {
+    double least = -infinity;
     for (const auto& target : model.targets)
       least = std::max(least, target.score_map.score(strength));
-    collect(frame, std::min(least, 0.0));
+    // The probable objects are gathered whatever is asked for, so that options change no score.
+    collect(frame, std::min(selection_.least_score().value_or(least), 0.0));
+    if (!selection_.wants_more(candidates_.size())) break;
   }
-  found_ = selection_.choose(candidates_);
+  feed_back();
+  selection_.choose(candidates_, found_);
 }
 
 /// Tells the memory how many objects there are, and the background where.
@@ -191,41 +206,23 @@ void Detector::Chain::feed_back() {
 /// Gathers every target's peaks that reach a score, and maybe more, best first.
 void Detector::Chain::collect(const Pending& frame, double least) {
   candidates_.clear();
-  double smallest = std::numeric_limits<double>::infinity();
   for (std::size_t index = 0; index < seekers_.size(); ++index) {
-    const ScoreMap& map = model.targets[index].score_map;
+    const Target& target = model.targets[index];
     const Scored& scored = frame.targets[index].scored;
-    const auto level =
-        static_cast<float>(combined_score_for(map.strength(least), scored.calibration));
-    for (Candidate& candidate : seekers_[index].scorer->find(*frame.scene.image, scored,
-                                                             seekers_[index].combined, level)) {
-      Detection& found = candidate.detection;
-      found.score = blended(map.score(strength_of(candidate.combined, scored.calibration)),
-                            candidate.log_odds, scored.trust);
-      found.probability = 1 / (1 + std::exp(-found.score));
-      smallest = std::min({smallest, found.width, found.height});
-      candidate.target = index;
-      candidates_.push_back(std::move(candidate));
+    Seeker& seeker = seekers_[index];
+    const double depth = std::min(target.score_map.strength(least), strength_that_counts(scored));
+    if (depth < seeker.depth) {
+      seeker.depth = depth;
+      seeker.scorer->find(*frame.scene.image, scored, seeker.combined,
+                          static_cast<float>(combined_score_for(depth, scored.calibration)),
+                          seeker.candidates);
+      give_odds(target, scored, seeker.combined, seeker.candidates);
     }
+    for (const Candidate& candidate : seeker.candidates)
+      candidates_.emplace_back(candidate).target = index;
   }
-  if (seekers_.size() > 1) {
-    // An object gets one label: of those that find it probable, the one whose shape fits best.
-    std::ranges::stable_sort(candidates_, std::greater(), [](const Candidate& each) {
-      return each.detection.score >= 0 ? std::pair(1, each.fit)
-                                       : std::pair(0, each.detection.score);
-    });
-    suppress(candidates_, 0.5,
-             [](const Candidate& a, const Candidate& b) { return a.target != b.target; });
-  }
-  std::ranges::stable_sort(candidates_, std::greater(),
-                           [](const Candidate& each) { return each.detection.score; });
-  if (min_distance_ && !candidates_.empty()) {
-    suppress(candidates_, *min_distance_ / smallest,
-             [distance = *min_distance_](const Candidate& a, const Candidate& b) {
-               return std::hypot(a.detection.x - b.detection.x, a.detection.y - b.detection.y) <
-                      distance;
-             });
-  }
+  if (seekers_.size() > 1) choose_labels(candidates_);
+  if (min_distance_) keep_apart(candidates_, *min_distance_);
 }
 
 }  // namespace faintly

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -32,6 +31,8 @@ class Detector::Chain {
     std::unique_ptr<Scorer> scorer;
     Memory memory;
     ConstPlaneView combined{};
+    std::vector<Candidate> candidates{};
+    double depth = 0;  // The strength down to which they were sought.
   };
   struct Sighted {
     Scored scored;
@@ -58,9 +59,9 @@ class Detector::Chain {
   bool learns_ = false;  // Whether the last frame was a new one.
   Preparer preparer_;
   std::vector<Seeker> seekers_;
-  std::deque<Pending> pending_;
+  std::vector<Pending> pending_;
   std::vector<std::vector<Sighted>> spare_;  // Planes that are used again.
-  std::deque<std::vector<Detection>> answers_;
+  std::vector<std::vector<Detection>> answers_;
   std::vector<Candidate> candidates_;
   std::vector<Detection> found_;
   std::vector<Region> occupied_;

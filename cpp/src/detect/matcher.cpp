@@ -14,6 +14,7 @@ namespace faintly {
 namespace {
 
 constexpr std::size_t bank_size = 6;
+constexpr float gaussian_trough = 2.878F;  // What trough_depth gives, in deviations.
 
 /// Near an edge the mirror shows a filter the same noise twice, which would breed false peaks
 /// there. This gives, for each of `count` rows, the filter's norm over that of its folded copy.
@@ -71,7 +72,8 @@ void Matcher::set_background(const Image& background, float noise, float ceiling
     }
     banks_[bank].score(background, std::span(views).first(count));
     for (std::size_t index = 0; index < count; ++index) {
-      const float highest = ceiling * trough_depth(views[index]);
+      const float depth = trough_depth(views[index]), highest = ceiling * depth;
+      if (first + index == 0) clutter_ = depth / gaussian_trough;
       const auto lowest = static_cast<float>(noise * norms_[first + index]);
       parallel_bands(threads_, rows, [&](int top, int end) {
         for (int y = top; y < end; ++y) keep_clutter(views[index].row(y), lowest, highest, columns);

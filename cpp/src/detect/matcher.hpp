@@ -37,6 +37,8 @@ class Matcher {
   /// That filter's norm.
   [[nodiscard]] double norm() const { return norms_.front(); }
   [[nodiscard]] double largest_norm() const { return std::ranges::max(norms_); }
+  /// The deviation of its response to the background.
+  [[nodiscard]] float clutter() const { return clutter_; }
 
  private:
   struct Gains {
@@ -54,6 +56,7 @@ class Matcher {
   std::vector<Plane> planes_;  // Of one bank.
   std::vector<Plane> fixed_;   // The background's share of each response.
   Plane response_;
+  float clutter_ = 0;
 };
 
 }  // namespace faintly

@@ -52,11 +52,10 @@ std::vector<Candidate> outline_candidates(std::span<const Peak> peaks,
     const Detection box{.x = peak.x + figure.centre.x,
                         .y = peak.y + figure.centre.y,
                         .width = figure.width,
-                        .height = figure.height,
-                        .label = figure.shape->name};
+                        .height = figure.height};
     const Point centroid{peak.x + figure.centroid.x, peak.y + figure.centroid.y};
     by_centre.insert({{box.x, box.y}, {&figure, x, y, centroid, scored.scores(y, x)}});
-    candidates.push_back({.detection = box, .combined = peak.score});
+    candidates.push_back({.detection = box, .label = figure.shape->name, .combined = peak.score});
   }
   const auto sighting = [&](const Candidate& each) -> const Sighting& {
     return by_centre.at({each.detection.x, each.detection.y});

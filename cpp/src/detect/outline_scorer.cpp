@@ -64,8 +64,8 @@ class OutlineScorer final : public Scorer {
     if (!afresh) add_leads(out);
   }
 
-  std::vector<Candidate> find(const Image& image, const Scored& scored, ConstPlaneView combined,
-                              float level) override {
+  void find(const Image& image, const Scored& scored, ConstPlaneView combined, float level,
+            std::vector<Candidate>& out) override {
     auto peaks = find_peaks(combined, level, {2, 2}, threads_);
     for (Peak& peak : peaks) {
       const auto x = static_cast<int>(std::lround(peak.x)),
@@ -76,7 +76,7 @@ class OutlineScorer final : public Scorer {
     std::ranges::sort(peaks, std::greater(),
                       [](const Peak& peak) { return std::tuple(peak.score, -peak.y, -peak.x); });
     const float plain = among_all(plain_height) + 2 * scored.calibration.memory * head_start();
-    return outline_candidates(peaks, figures_, image, scored, plain);
+    out = outline_candidates(peaks, figures_, image, scored, plain);
   }
 
  private:

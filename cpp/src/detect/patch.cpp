@@ -132,16 +132,4 @@ float contrast_in(std::span<const float, patch_features> features) {
   return std::exp(features[gradient_features + brightness_features] / 0.1F);
 }
 
-double verify(const Verifier& verifier, double z, std::span<const float> features) {
-  double log_odds = verifier.bias + verifier.slope * std::log(std::max(z, 0.01));
-  const auto own = Eigen::VectorXf::Map(features.data(), std::ssize(features));
-  for (int index = 0; index < verifier.centres.rows(); ++index) {
-    const float distance =
-        (own - Eigen::VectorXf::Map(verifier.centres.row(index), own.size())).squaredNorm();
-    log_odds +=
-        verifier.weights[index] * std::exp(-static_cast<float>(verifier.sharpness) * distance);
-  }
-  return log_odds;
-}
-
 }  // namespace faintly

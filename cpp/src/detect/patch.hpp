@@ -28,7 +28,4 @@ void describe_patch(ConstPlaneView plane, ConstPlaneView background, Place place
 /// The patch's deviation over the frame's, from its features.
 float contrast_in(std::span<const float, patch_features> features);
 
-/// The verifier's log odds. `features` may be empty if it has no centres.
-double verify(const Verifier& verifier, double z, std::span<const float> features);
-
 }  // namespace faintly

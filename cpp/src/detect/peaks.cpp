@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <tuple>
 
 #include "detect/peak_kernels.hpp"
 #include "faintly/frame.hpp"
@@ -92,13 +93,23 @@ std::optional<Peak> plateau_peak(ConstPlaneView plane, Pixel start, PeakRadius r
 
 std::vector<Peak> find_peaks(ConstPlaneView plane, float threshold, PeakRadius radius,
                              int threads) {
+  std::vector<Peak> peaks;
+  find_peaks(plane, threshold, radius, peaks, threads);
+  return peaks;
+}
+
+void find_peaks(ConstPlaneView plane, float threshold, PeakRadius radius, std::vector<Peak>& out,
+                int threads) {
   require_frame_size(size_of(plane));
   require(!std::isnan(threshold), "the threshold is NaN");
   require(radius.x >= 1 && radius.y >= 1, "a peak's radius must be at least 1, not ",
           std::min(radius.x, radius.y));
   radius = {std::min(radius.x, plane.columns), std::min(radius.y, plane.rows)};
 
-  std::vector<std::vector<Pixel>> bands(ceil_div(plane.rows, band_rows));
+  thread_local std::vector<std::vector<Pixel>> kept_bands;
+  auto& bands = kept_bands;  // The other threads must see this one's.
+  bands.resize(std::max<std::size_t>(bands.size(), ceil_div(plane.rows, band_rows)));
+  for (auto& band : bands) band.clear();
   parallel_bands(thread_count(threads), plane.rows, [&](int first, int end) {
     for (int y = first; y < end; ++y) {
       const auto next = [&](int from) {
@@ -117,7 +128,7 @@ std::vector<Peak> find_peaks(ConstPlaneView plane, float threshold, PeakRadius r
     }
   });
 
-  std::vector<Peak> peaks;
+  out.clear();
   Mask visited;
   for (const auto& band : bands) {
     for (const Pixel pixel : band) {
@@ -126,11 +137,11 @@ std::vector<Peak> find_peaks(ConstPlaneView plane, float threshold, PeakRadius r
       });
       const auto peak =
           level ? plateau_peak(plane, pixel, radius, visited) : between_pixels(plane, pixel);
-      if (peak) peaks.push_back(*peak);
+      if (peak) out.push_back(*peak);
     }
   }
-  std::ranges::stable_sort(peaks, std::greater(), &Peak::score);
-  return peaks;
+  std::ranges::sort(out, {},
+                    [](const Peak& peak) { return std::tuple(-peak.score, peak.y, peak.x); });
 }
 
 }  // namespace faintly

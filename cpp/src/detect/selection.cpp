@@ -12,7 +12,7 @@ namespace {
 constexpr double lowest_binned = -14.5;
 constexpr double bin_width = 0.08;
 
-double least_score(const DetectorOptions& options) {
+double least_score_for(const DetectorOptions& options) {
   require(!(options.threshold && options.false_alarms),
           "give a threshold or a number of false alarms, not both");
   require(options.false_alarms.value_or(1) > 0, "false alarms per frame must be above 0, not ",
@@ -25,17 +25,21 @@ double least_score(const DetectorOptions& options) {
   return std::log(probability / (1 - probability));
 }
 
+double probability_of(double score) { return 1 / (1 + std::exp(-score)); }
+
 }  // namespace
 
 Selection::Selection(const DetectorOptions& options)
-    : least_score_(least_score(options)), top_(options.top), false_alarms_(options.false_alarms) {}
+    : least_score_(least_score_for(options)),
+      top_(options.top),
+      false_alarms_(options.false_alarms) {}
 
-double Selection::depth() const {
-  return top_ && std::isinf(least_score_) ? 0 : std::min(least_score_, 0.0);
+std::optional<double> Selection::least_score() const {
+  return top_ && std::isinf(least_score_) ? std::nullopt : std::optional(least_score_);
 }
 
 bool Selection::wants_more(std::size_t count) const {
-  return top_ && std::isinf(least_score_) && std::cmp_less(count, *top_);
+  return !least_score() && std::cmp_less(count, top_.value_or(0));
 }
 
 void Selection::reset() { frames_ = 0; }
@@ -49,7 +53,7 @@ double Selection::affordable_score(const std::vector<Candidate>& candidates) {
     const double place = (candidate.detection.score - lowest_binned) / bin_width;
     if (place < 0) break;
     expected_false_[static_cast<int>(std::min(place, bins - 1.0))] +=
-        (1 - candidate.detection.probability) / frames_;
+        probability_of(-candidate.detection.score) / frames_;
   }
   double allowed = false_alarms_.value_or(0);
   int bin = bins;
@@ -57,14 +61,15 @@ double Selection::affordable_score(const std::vector<Candidate>& candidates) {
   return lowest_binned + bin * bin_width;
 }
 
-std::vector<Detection> Selection::choose(std::vector<Candidate>& candidates) {
+void Selection::choose(const std::vector<Candidate>& candidates, std::vector<Detection>& out) {
   const double least = false_alarms_ ? affordable_score(candidates) : least_score_;
-  std::vector<Detection> found;
-  for (auto& candidate : candidates) {
-    if (candidate.detection.score < least || std::ssize(found) == top_) break;
-    found.push_back(std::move(candidate.detection));
+  out.clear();
+  for (const auto& candidate : candidates) {
+    if (candidate.detection.score < least || std::ssize(out) == top_) break;
+    Detection& found = out.emplace_back(candidate.detection);
+    found.label = candidate.label;
+    found.probability = probability_of(found.score);
   }
-  return found;
 }
 
 }  // namespace faintly

@@ -14,13 +14,13 @@ class Selection {
  public:
   explicit Selection(const DetectorOptions& options);
 
-  /// The score down to which candidates are needed at the least.
-  [[nodiscard]] double depth() const;
+  /// The score down to which candidates are needed, unless `top` alone decides.
+  [[nodiscard]] std::optional<double> least_score() const;
   /// Whether so many candidates are too few for `top`, and lower ones would be taken.
   [[nodiscard]] bool wants_more(std::size_t count) const;
 
   /// The candidates come best first.
-  std::vector<Detection> choose(std::vector<Candidate>& candidates);
+  void choose(const std::vector<Candidate>& candidates, std::vector<Detection>& out);
   void reset();
 
  private:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "detect/filter_scorer.hpp"
+#include "detect/verification.hpp"
 #include "image/require.hpp"
 #include "image/threads.hpp"
 #include "prepare/background_kernels.hpp"
@@ -78,16 +79,18 @@ Trial::Levels Trial::look(const FrameView& frame, ConstPlaneView background) {
   state.scorer.score(state.image, true, state.scored);
   state.scorer.keep_for_patches(state.scored);
   const Calibration& calibration = state.scored.calibration;
-  return {calibration.deviation, calibration.excess, state.scorer.noise(state.scored),
-          state.scored.exposure.contrast, state.scorer.usual_response(state.scored)};
+  return {calibration.deviation, calibration.excess, state.scored.noise,
+          state.scored.exposure.contrast, state.scored.usual};
 }
 
 std::vector<Trial::Spot> Trial::peaks(int count) const {
   State& state = *state_;
   const Calibration& calibration = state.scored.calibration;
+  std::vector<Candidate> candidates;
+  state.scorer.find(state.image, state.scored, state.scored.scores,
+                    calibration.centre + 2 * calibration.deviation, candidates);
   std::vector<Spot> spots;
-  for (const auto& candidate : state.scorer.find(state.image, state.scored, state.scored.scores,
-                                                 calibration.centre + 2 * calibration.deviation)) {
+  for (const auto& candidate : candidates) {
     if (std::ssize(spots) == count) break;
     spots.push_back(
         {candidate.detection.x, candidate.detection.y, candidate.combined - calibration.centre});
@@ -98,13 +101,13 @@ std::vector<Trial::Spot> Trial::peaks(int count) const {
 Plane Trial::features(std::span<const Spot> patches) const {
   const State& state = *state_;
   require(!state.image.pixels.empty(), "there is no frame to describe yet");
-  const std::size_t count = state.scorer.feature_count(state.scored);
+  const std::size_t count = feature_count(state.scored);
   Plane out(static_cast<int>(patches.size()), static_cast<int>(count));
   parallel_for(state.threads, out.rows(), [&](int index, int /*worker*/) {
     const auto [x, y, zoom] = patches[index];
     require(std::abs(x) + std::abs(y) < 1e6 && std::abs(zoom) > 0.1 && std::abs(zoom) < 10,
             "a patch is out of range");
-    state.scorer.describe(state.image, state.scored, x, y, zoom, {out.row(index), count});
+    describe(state.target, state.image, state.scored, x, y, zoom, {out.row(index), count});
   });
   return out;
 }

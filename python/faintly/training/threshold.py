@@ -12,9 +12,14 @@ NOISE_THRESHOLD = 5.6
 
 
 def noise_score_map(threshold: float = NOISE_THRESHOLD) -> _core.ScoreMap:
-    """In noise, the log odds are half the square of the strength, less a constant."""
-    strengths = np.array([0, 2, 3, 4, 5, NOISE_THRESHOLD, 6.5, 8, 11, 16])
-    scores = (strengths**2 - NOISE_THRESHOLD**2) / 2
+    """In noise, the log odds are half the square of the strength, less a constant.
+
+    They are tempered, since in real scenes a strong peak may be the wrong thing or in the wrong
+    place, and a weak one may be an object that is half hidden.
+    """
+    strengths = np.array([0, 2, 3, 4, 5, NOISE_THRESHOLD, 6.5, 8, 11, 16, 24, 48])
+    in_noise = (strengths**2 - NOISE_THRESHOLD**2) / 2
+    scores = np.where(in_noise < 0, 0.55 * in_noise, 2 * np.arcsinh(in_noise / 6))
     return _core.ScoreMap((strengths * threshold / NOISE_THRESHOLD).tolist(), scores.tolist())
 
 

@@ -9,14 +9,16 @@ from scipy import linalg, special
 from .. import _core
 from .._arrays import Array, Doubles, Floats
 from .footage import Shot
+from .odds import calibration
 from .peaks import Ranking, peaks_in
 
 _CENTRES = 160
 _COPIES = 8  # Of each example: mirrored, moved and resized.
 _NEAR_MISSES = 4  # Of each example: beside it, and so false.
 _FOLDS = 4
-_UNMARKED = 2400
+_UNMARKED = 4000
 _PENALTY = 0.3
+_ADOPTED = 0.5  # The weight of an unmarked peak that is taken for an object.
 _HEIGHT_SCALE = 0.15  # Beside the kernel's values.
 
 
@@ -39,22 +41,25 @@ def fit_verifier(
 ) -> tuple[_core.Verifier, Ranking]:
     """The verifier, and how it ranks the examples that it was not fitted to."""
     random = np.random.default_rng(0)
-    count = max(min(_UNMARKED, 150 * len(shots)), min(3 * objects, 2 * _UNMARKED))
+    count = max(min(_UNMARKED, 150 * len(shots)), min(3 * objects, 1.2 * _UNMARKED))
     sample = _sample(trial, shots, moving, int(count / len(shots)), random)
     basis = _Basis(sample, random)
     design, marked, folds = basis.expand(sample), sample.example >= 0, _folds(sample, len(shots))
 
     held_out = sample.log_z.copy()
     solution = np.zeros(design.shape[1], np.float32)
-    for _ in range(3):
+    for turn in range(3):
         weights = _weights(sample, held_out)
-        solution = _logistic(design, marked, weights, solution, 3)
+        # Once looks have had their say, the best unmarked peaks serve as further examples.
+        adopted = (weights < 0.15) & (turn > 0)
+        labels, weights = marked | adopted, np.where(adopted, _ADOPTED, weights)
+        solution = _logistic(design, labels, weights, solution, 3)
         for fold in range(_FOLDS):
-            fitted = _logistic(design, marked, weights * (folds != fold), solution, 2)
+            fitted = _logistic(design, labels, weights * (folds != fold), solution, 2)
             held_out[folds == fold] = design[folds == fold] @ fitted
 
     scores, at_examples = _scores(sample, held_out)
-    gain, bias = _calibration(scores, at_examples)
+    gain, bias = calibration(scores, at_examples)
     return basis.verifier(gain * solution, bias, clarity), Ranking.of(scores, at_examples)
 
 
@@ -148,34 +153,6 @@ def _logistic(design: Floats, marked: Array, weights: Doubles, start: Floats, st
         slope = design.T @ (weights * (marked - chance)).astype(np.float32) - _PENALTY * solution
         solution = solution + linalg.solve(curvature, slope, assume_a="pos").astype(np.float32)
     return solution
-
-
-def _calibration(scores: Doubles, at_examples: Doubles) -> tuple[float, float]:
-    """The gain and bias that make log odds of the scores.
-
-    A peak is marked with the chance that it is an object, times the share of objects that are
-    marked. All three numbers are found on a grid, by that likelihood.
-    """
-    marked = at_examples[np.isfinite(at_examples)]
-    counts, edges = np.histogram(scores, 200)
-    ranking = Ranking.of(scores, at_examples)
-    expected_share = len(at_examples) / ranking.objects
-    most_missed = min(0.05 + 2.5 * (1 - ranking.average_precision(ranking.objects)), 0.5)
-    gain, level, share = np.ix_(
-        np.geomspace(0.8, 4, 10),
-        np.linspace(np.quantile(scores, 0.3), np.quantile(marked, most_missed), 40),
-        np.minimum(expected_share * np.geomspace(0.6, 1.6, 7), 0.99),
-    )
-
-    def chance(values: Doubles) -> Doubles:
-        return np.asarray(share * special.expit(gain * (values[:, None, None, None] - level)))
-
-    likelihood = np.tensordot(counts, np.log1p(-chance((edges[1:] + edges[:-1]) / 2)), 1)
-    likelihood += special.logit(np.maximum(chance(marked), 1e-4 * share)).sum(axis=0)
-    # Frames to come differ from those marked, so a steep curve would promise too much.
-    posterior = special.softmax(likelihood - 2 * np.log(gain / 1.5) ** 2)
-    best_gain = float(np.sum(posterior * gain))
-    return best_gain, -best_gain * float(np.sum(posterior * level))
 
 
 class _Basis:
