@@ -2,11 +2,17 @@
 
 import cv2
 import numpy as np
-import pandas as pd
 
 
 def match_all(image, templates, method):
     return [cv2.matchTemplate(image, template, method) for template in templates]
+
+
+def filter_all(image, templates):
+    return [
+        cv2.filter2D(image, cv2.CV_32F, template, borderType=cv2.BORDER_REFLECT)
+        for template in templates
+    ]
 
 
 class Psr:
@@ -89,6 +95,8 @@ def cut_chips(frames, examples, margin=0.0):
 
 def detect(frames, chips, box, method=cv2.TM_CCOEFF_NORMED, top=50):
     """Each frame's best peaks. Frames are mirrored, so that objects at the edges count too."""
+    import pandas as pd  # Here, since it would slow the start of peers_detect.py.
+
     rows, columns = (side // 2 for side in chips[0].shape)
     radius = [max(round(0.4 * side), 2) for side in box]
     found = []

@@ -1,23 +1,46 @@
 """Timing in which the rivals take turns, so that a busy moment hits both alike."""
 
+import contextlib
+import os
 import platform
 import statistics
 import time
 from pathlib import Path
 
 
-def race(*rivals, seconds=0.5, least=5):
-    """The median seconds of each function, after one call to warm up."""
-    for rival in rivals:
+class Seconds(float):
+    """What a rival returns if it keeps its own time, as another process must."""
+
+
+def time_of(rival):
+    start = time.perf_counter()
+    result = rival()
+    return result if isinstance(result, Seconds) else time.perf_counter() - start
+
+
+def race(*rivals, seconds=0.5, least=5, warm_ups=1):
+    """The median seconds of each function."""
+    for rival in rivals * warm_ups:
         rival()
-    times = [[] for _ in rivals]
+    rounds = []
     deadline = time.perf_counter() + seconds
-    while len(times[0]) < least or time.perf_counter() < deadline:
-        for rival, own in zip(rivals, times, strict=True):
-            start = time.perf_counter()
-            rival()
-            own.append(time.perf_counter() - start)
-    return [statistics.median(own) for own in times]
+    while len(rounds) < least or time.perf_counter() < deadline:
+        rounds.append([time_of(rival) for rival in rivals])
+    return [statistics.median(own) for own in zip(*rounds, strict=True)]
+
+
+@contextlib.contextmanager
+def held_to(count):
+    """Holds this thread, and the threads and processes that it starts, to so many cores."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def machine():
