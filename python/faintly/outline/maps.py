@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 
 from .. import _core
 from .._arrays import Floats, as_frame, as_real, as_threads
-from .shapes import Shapes, masks
+from .reading import Shapes
+from .shapes import masks
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,8 @@ from .. import _core
 from .._arrays import Doubles, as_real
 from ..detector import Detector
 from .geometry import centroid
-from .shapes import Shapes, polygons
+from .reading import Shapes
+from .shapes import polygons
 
 Range = float | tuple[float, float]
 

@@ -11,7 +11,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from .._arrays import Array, Doubles, Floats
-from .geometry import Drawing, draw
+from ..outline.geometry import Drawing, draw
 
 _COLUMNS = ["frame", "id", "x", "y", "width", "height", "label", "centroid_x", "centroid_y"]
 _PATCH_AREA = 256
