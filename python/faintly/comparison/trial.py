@@ -57,10 +57,10 @@ class Trial:
         )
         self.radius = max(round(0.4 * min(width, height)), 2)
         self.top = 20 + 2 * int(self.truth.frame.value_counts().max())
-        self.chips = self.cut(chosen)
-        self.false_chips = self.cut(self._hardest(2 * examples, max(width, height) / 2))
+        self.chips = self._cut(chosen)
+        self.false_chips = self._cut(self._hardest(2 * examples, max(width, height) / 2))
 
-    def cut(self, places: pd.DataFrame) -> Doubles:
+    def _cut(self, places: pd.DataFrame) -> Doubles:
         chips = []
         for index in places.frame.unique():
             frame = as_grey(self.frames[index])

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from scipy.spatial import KDTree
 
-from ._arrays import Array, Doubles
+from .._arrays import Array, Doubles
 
 
 def match(found: pd.DataFrame, truth: pd.DataFrame, keys: list[str], radii: Doubles) -> Array:
