@@ -37,8 +37,8 @@ def by_maps(frames, masks, measure, standardise):
 
 def experiment(scene, masks, axes):
     detector = ft.from_outlines(masks)
-    default = data.judge(detector.detect(scene.frames, stills=True), scene)
-    rows = [["**`from_outlines`, default threshold**", *data.cells(default)]]
+    by_default = detector.detect(scene.frames, stills=True)
+    rows = [["**`from_outlines`, default threshold**", *data.cells(data.judge(by_default, scene))]]
     found = {"`from_outlines`": detector.detect(scene.frames, stills=True, top=KEPT)}
     found |= {name: by_maps(scene.frames, masks, *how) for name, how in METHODS.items()}
     for name, table in found.items():
@@ -50,7 +50,7 @@ def experiment(scene, masks, axes):
         rows.append([f"*{name}, as published*", *cells])
         axes.plot(alarms, recall, "k" + marker, label=f"{name}, as published")
     data.table(["Method", *data.MEASURES], rows)
-    right = ft.evaluate(detector.detect(scene.frames, stills=True), scene.truth, data.RADIUS)
+    right = ft.evaluate(by_default, scene.truth, data.RADIUS)
     print(f"RMS error of the rightly named: {right.position_error:.2f} px\n")
 
 

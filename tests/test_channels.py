@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from references import noise
 
 import faintly as ft
+from faintly._arrays import as_frame
 from faintly.channel import Channel, make_channels
 
 
@@ -58,9 +59,9 @@ def test_a_filter_survives_the_model_file():
     target = ft.train(frames, truth)._model.targets[0]
     target.still = ft._core.Recipe([ft._core.Appearance(filter.to_core(), 9, 9)])
     model = pickle.loads(pickle.dumps(ft._core.Model([target])))
-    copy = ft.Filter.from_core(model.targets[0].still.appearances[0].filter)
+    copy = ft._core.Bank([model.targets[0].still.appearances[0].filter], 1)
     image = noise((2, 30, 30), 1)
-    assert_array_equal(ft.Bank([copy]).score(image), ft.Bank([filter]).score(image))
+    assert_array_equal(copy.score(as_frame(image, channel_axis=0)), ft.Bank([filter]).score(image))
 
 
 def test_bad_input_names_its_cause():

@@ -47,10 +47,6 @@ class Channel:
         sensor, radius = as_whole(self.sensor, "sensor"), as_whole(self.radius, "radius")
         return _core.Channel(self.feature, sensor, self.level, self.scale, radius)
 
-    @staticmethod
-    def from_core(core: _core.Channel) -> "Channel":
-        return Channel(core.feature, core.sensor, core.level, core.scale, core.radius)
-
 
 def make_channels(
     image: ArrayLike,

@@ -100,24 +100,6 @@ class Filter:
             others,
         )
 
-    @staticmethod
-    def from_core(core: _core.Filter) -> "Filter":
-        """The inverse of `to_core`."""
-        channels = [Channel.from_core(channel) for channel in core.channels]
-        plain = channels == [Channel()]
-        stack = ([len(core.quadratic)] if core.quadratic else []) + (
-            [] if plain else [len(channels)]
-        )
-        return Filter(
-            np.stack([core.weights, *core.other_weights]).reshape(*stack, *core.weights.shape),
-            core.scoring,
-            mask=core.mask,
-            outer=core.ring.outer,
-            inner=core.ring.inner,
-            channels=None if plain else channels,
-            quadratic=core.quadratic or None,
-        )
-
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return np.array(self.weights, dtype)
 

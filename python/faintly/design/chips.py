@@ -2,6 +2,7 @@
 
 from collections.abc import Sized
 from functools import cached_property
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,7 +33,7 @@ def one_chip(chip: ArrayLike) -> Doubles:
     return as_chips(array.reshape(1, *array.shape[-2:]), "the chips", (3,))
 
 
-def is_given(clutter: ArrayLike | None) -> bool:
+def is_given(clutter: ArrayLike | None) -> TypeGuard[ArrayLike]:
     return clutter is not None and not (isinstance(clutter, Sized) and len(clutter) == 0)
 
 
@@ -48,7 +49,7 @@ class Chips:
     ) -> None:
         raw = as_chips(chips, "the chips", (dimensions,))
         self.true = len(raw)
-        if clutter is not None and is_given(clutter):
+        if is_given(clutter):
             false = as_chips(clutter, "the false chips", (dimensions,))
             if false.shape[1:] != raw.shape[1:]:
                 raise ValueError(
@@ -132,6 +133,12 @@ def complement(alpha: float) -> float:
 def trade_off(alpha: float, noise: Doubles | float, power: Doubles) -> Doubles:
     """a C + b D."""
     return alpha * noise + complement(alpha) * power
+
+
+def as_ridge(ridge: float) -> float:
+    if not 0 <= ridge < np.inf:
+        raise ValueError(f"ridge must be 0 or more, not {ridge}")
+    return ridge
 
 
 def as_rank(rank: int, name: str = "rank", least: int = 1) -> int:

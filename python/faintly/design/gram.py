@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._arrays import Doubles
+from .chips import as_ridge
 
 
 def gram(x: Doubles, z: Doubles) -> Doubles:
@@ -22,10 +23,9 @@ def decompose(matrix: Doubles) -> tuple[Doubles, Doubles]:
 
 def solve(matrix: Doubles, u: Doubles, ridge: float = 0) -> Doubles:
     """G+ u. A `ridge` softens the constraints, and the responses are then scaled back to fit."""
-    if not 0 <= ridge < np.inf:
-        raise ValueError(f"ridge must be 0 or more, not {ridge}")
+    softening = as_ridge(ridge) * np.trace(matrix) / len(u)
     values, vectors = decompose(matrix)
-    w: Doubles = vectors @ (u @ vectors / (values + ridge * np.trace(matrix) / len(u)))
+    w: Doubles = vectors @ (u @ vectors / (values + softening))
     reached = matrix @ w
     return w * float(reached @ u / (reached @ reached)) if ridge and reached.any() else w
 

@@ -49,11 +49,7 @@ def _prepare(
     chips: ArrayLike, clutter: ArrayLike | None, channels: Sequence[Channel] | None, centre: bool
 ) -> tuple[Chips, Sequence[Channel]]:
     true = _as_sensors(chips)
-    false = (
-        _as_sensors(clutter, "the false chips")
-        if clutter is not None and is_given(clutter)
-        else None
-    )
+    false = _as_sensors(clutter, "the false chips") if is_given(clutter) else None
     if channels is None and np.ndim(chips) == 4:
         sensors = [Channel(sensor=index) for index in range(true.shape[1])]
         return Chips(true, false, centre, dimensions=4), sensors

@@ -6,7 +6,7 @@ from scipy import fft
 
 from .._arrays import Doubles
 from ..filter import Filter
-from .chips import Chips, as_rank, is_given, scored_by_psr, trade_off
+from .chips import Chips, as_rank, as_ridge, is_given, scored_by_psr, trade_off
 from .gram import combine, decompose, gram
 
 
@@ -96,18 +96,12 @@ def _blurred_to_peak(chips: Chips, z: Doubles, sigma: float) -> Filter:
     return scored_by_psr(chips.at_unit_mean(fft.irfft2(spectrum, chips.shape)))
 
 
-def _with_ridge(power: Doubles, ridge: float) -> Doubles:
-    if not 0 <= ridge < np.inf:
-        raise ValueError(f"ridge must be 0 or more, not {ridge}")
-    return power + ridge
-
-
 def mosse(
     chips: ArrayLike, *, sigma: float = 0.7, ridge: float = 0.3, centre: bool = True
 ) -> Filter:
     """Minimum output sum of squared error: K M / (D + ridge), for a Gaussian peak K."""
     own = Chips(chips, centre=centre)
-    z = own.whiten(own.x.mean(axis=0), _with_ridge(own.power, ridge))
+    z = own.whiten(own.x.mean(axis=0), own.power + as_ridge(ridge))
     return _blurred_to_peak(own, z, sigma)
 
 
@@ -116,5 +110,5 @@ def asef(
 ) -> Filter:
     """The average of synthetic exact filters: the mean of K X_i / (D_i + ridge)."""
     own = Chips(chips, centre=centre)
-    z = own.whiten(own.x, _with_ridge(own.powers(own.x), ridge))
+    z = own.whiten(own.x, own.powers(own.x) + as_ridge(ridge))
     return _blurred_to_peak(own, z.mean(axis=0), sigma)
