@@ -22,11 +22,13 @@ class Case(NamedTuple):
     dtype: str = "float32"
     cold: bool = False
     """Each call starts from nothing, with a new Bank, Accumulator or Detector."""
+    edges: bool = False
+    """matchTemplate mirrors the frame too. Otherwise it skips the edges, and so does less."""
 
     def __str__(self):
         rows, columns = self.shape
         bank = f"{self.count}x{self.side}px" if self.side else f"{self.count} deep"
-        return f"{columns}x{rows} {bank} {self.dtype}" + " cold" * self.cold
+        return f"{columns}x{rows} {bank} {self.dtype}" + " cold" * self.cold + " edges" * self.edges
 
 
 SHAPES = [(512, 640), (720, 1280), (1080, 1920)]
@@ -50,6 +52,10 @@ _UNUSUAL_BANKS = [
     Case((1081, 1919), 1, 129, "uint8", cold=True),
     Case((2160, 3840), 1, 9, "uint8"),
     Case((2160, 3840), 1, 256, "uint16", cold=True),
+]
+# Under a large template, the edges are much of the work.
+_UNUSUAL_BANKS += [
+    case._replace(edges=True) for case in _UNUSUAL_BANKS if case.side > min(case.shape) / 4
 ]
 _UNUSUAL_PLANES = [
     Case((64, 64), 1),

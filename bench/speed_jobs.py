@@ -26,7 +26,7 @@ class Contest(NamedTuple):
 
 
 def check_same(ours, theirs, tolerance=1e-3):
-    """To a share of the largest value. matchTemplate leaves out the edges, and so does less."""
+    """To a share of the largest value. A smaller plane is compared with our middle."""
     for own, other in zip(ours, theirs, strict=True):
         (rows, columns), (top, left) = other.shape, (np.subtract(own.shape, other.shape) + 1) // 2
         error = np.abs(own[top : top + rows, left : left + columns] - other).max()
@@ -42,20 +42,22 @@ def opencv_types(dtype):
     return ["uint8", "float32"] if dtype == "uint8" else ["float32"]
 
 
-def _match_template(image, templates, method):
+def _match_template(method, case, image, templates):
+    def framed(dtype):
+        pixels, margins = image.astype(dtype, copy=False), (case.side // 2, (case.side - 1) // 2)
+        return (
+            cv2.copyMakeBorder(pixels, *margins * 2, cv2.BORDER_REFLECT) if case.edges else pixels
+        )
+
     def on(dtype):
         kept = templates.astype(dtype)
-        return lambda: peers.match_all(image.astype(dtype, copy=False), kept, method)
+        return lambda: peers.match_all(framed(dtype), kept, method)
 
     return {f"matchTemplate {dtype}": on(dtype) for dtype in opencv_types(image.dtype)}
 
 
-def match_template(case, image, templates):
-    return _match_template(image, templates, cv2.TM_CCORR)
-
-
-def match_template_normed(case, image, templates):
-    return _match_template(image, templates, cv2.TM_CCOEFF_NORMED)
+match_template = partial(_match_template, cv2.TM_CCORR)
+match_template_normed = partial(_match_template, cv2.TM_CCOEFF_NORMED)
 
 
 def filter2d(case, image, templates):
