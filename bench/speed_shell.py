@@ -1,6 +1,7 @@
 """`faintly detect` on an MP4 as a whole process, beside the same job as an OpenCV script."""
 
 import itertools
+import os
 import subprocess
 import sys
 from functools import partial
@@ -15,6 +16,9 @@ from timing import Seconds, held_to, race, time_of
 import faintly as ft
 
 FRAMES = 200
+# Otherwise glibc hands OpenCV's temporary planes back after each call, and the script spends a
+# third of its time on page faults. Ours runs as it comes.
+KEEP_THE_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_THRESHOLD_": str(2**30)}
 
 
 def video_of(case):
@@ -41,14 +45,14 @@ def detect(case, threads=1):
     detector.save(model)
     np.save(templates, np.round(chips).astype(quicker_type(case)))
 
-    def process(name, *arguments):
+    def process(name, *arguments, **environment):
         def run():
             table = KEPT / "found.csv"
             table.unlink(missing_ok=True)
-            command = [sys.executable, *arguments, table]
+            command, env = [sys.executable, *arguments, table], os.environ | environment
             # Or one would decode on a core that the other leaves idle.
             with held_to(threads):
-                seconds = time_of(partial(subprocess.run, command, check=True, capture_output=True))
+                seconds = time_of(partial(subprocess.run, command, env=env, check=True))
             judge(f"{name}, {case}", pd.read_csv(table), truth)
             return Seconds(seconds)
 
@@ -56,7 +60,7 @@ def detect(case, threads=1):
 
     command = ["-m", "faintly", "detect", model, video, "--threads", str(threads), "--output"]
     script = [Path(__file__).with_name("peers_detect.py"), templates, video]
-    peer = process("OpenCV script", *script)
+    peer = process("OpenCV script", *script, **KEEP_THE_HEAP)
     return Contest(process("faintly detect", *command), {"script": peer}, warm_ups=0, rounds=1)
 
 
