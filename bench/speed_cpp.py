@@ -1,6 +1,7 @@
 """The program in `cpp/`, as a rival like any other."""
 
 import functools
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,8 +18,11 @@ def program():
     """Builds it, with the library as it is now."""
     print("Building the C++ program", file=sys.stderr)
     source = Path(__file__).with_name("cpp")
+    # pip's Ninja is beside Python, which need not be on the path.
+    ninja = shutil.which("ninja") or Path(sys.executable).with_name("ninja")
+    settings = [f"-DCMAKE_MAKE_PROGRAM={ninja}", "-DCMAKE_BUILD_TYPE=Release"]
     for arguments in (
-        ["-S", source, "-B", KEPT, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release"],
+        ["-S", source, "-B", KEPT, "-G", "Ninja", *settings],
         ["--build", KEPT],
     ):
         done = subprocess.run([sys.executable, "-m", "cmake", *arguments], capture_output=True)
