@@ -8,7 +8,7 @@ BUILD_INPUTS = CMakeLists.txt $(shell find cmake cpp/* python -type d -not -name
 	$(shell find cmake cpp -type f)
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test sanitize lint format cpp wheel system browser clean
+.PHONY: demo test sanitize fuzz lint format cpp wheel system browser clean
 
 demo: $(VENV)/.built
 	$(BIN)/faintly demo
@@ -35,6 +35,20 @@ sanitize-%: $(VENV)/.tools
 		-DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=$*$(ALSO) -fno-sanitize-recover=all"
 	$(BIN)/cmake --build build/$@
 	setarch -R build/$@/tests/cpp/faintly_tests
+
+# Not part of CI. Needs Clang 16 or later with libFuzzer: make fuzz CLANG=clang++-16
+CLANG ?= clang++
+FUZZ_SECONDS ?= 300
+FUZZ_FLAGS = -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+fuzz: $(VENV)/.tools
+	$(BIN)/cmake -S . -B build/fuzz -G Ninja -DCMAKE_BUILD_TYPE=None \
+		-DCMAKE_CXX_COMPILER=$(CLANG) -DCMAKE_CXX_FLAGS="$(FUZZ_FLAGS)"
+	$(BIN)/cmake --build build/fuzz
+	$(CLANG) -std=c++20 $(FUZZ_FLAGS) -fsanitize=fuzzer -I cpp/include tests/fuzz/model.cpp \
+		build/fuzz/libfaintly.a $$(pkg-config --libs fftw3f libhwy) -o build/fuzz/model
+	mkdir -p build/fuzz/corpus
+	setarch -R build/fuzz/model -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=4000 -malloc_limit_mb=500 \
+		-artifact_prefix=build/fuzz/ build/fuzz/corpus tests/fuzz/seeds
 
 format: $(VENV)/.lint
 	$(BIN)/ruff check --fix-only .

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <set>
 
 #include "image/require.hpp"
@@ -76,8 +77,17 @@ void validate(const Model& model) {
           "a model has from 1 to ", limits::labels, " labels, not ", model.targets.size());
   std::set<std::string> labels;
   for (const auto& label : model.labels()) {
+    require(label.size() <= limits::label_bytes, "a label has ", label.size(),
+            " bytes, over the limit of ", limits::label_bytes);
     require(labels.insert(label).second, "the label '", label, "' occurs twice");
   }
+  // The limits on outlines hold for the whole model.
+  Outlines all;
+  for (const auto& target : model.targets) {
+    if (target.outlines && model.targets.size() > 1)
+      std::ranges::copy(target.outlines->shapes, std::back_inserter(all.shapes));
+  }
+  if (!all.shapes.empty()) validate(all);
   for (const auto& target : model.targets) validate(target);
 }
 
