@@ -1,5 +1,8 @@
 #include "arrays.hpp"
 
+#include <unistd.h>
+
+#include <exception>
 #include <memory>
 
 namespace faintly::bindings {
@@ -27,7 +30,33 @@ FrameView::Pixels pixels_of(const py::array& image) {
   throw std::invalid_argument("the core cannot read this dtype");
 }
 
+thread_local PyThreadState* released_state = nullptr;
+
+/// While Python exits, it ends a daemon thread that asks for the GIL by unwinding its stack, which
+/// would free Python's objects without the GIL. The thread waits for the end instead.
+void take_gil(PyThreadState* state) noexcept {
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 }  // namespace
+
+Release::Release() : signals_(check_signals), state_(PyEval_SaveThread()) {
+  released_state = state_;
+}
+
+Release::~Release() { take_gil(state_); }
+
+void Release::check_signals() {
+  take_gil(released_state);
+  const auto error = PyErr_CheckSignals() == 0 ? std::exception_ptr()
+                                               : std::make_exception_ptr(py::error_already_set());
+  PyEval_SaveThread();
+  if (error) std::rethrow_exception(error);
+}
 
 Stack::Stack(std::size_t count, int rows, int columns) {
   const std::size_t size = count * rows * columns;

@@ -65,14 +65,26 @@ struct Stack {
 /// Borrows an image that faintly._arrays.as_frame has passed.
 FrameView frame_of(const py::array& image);
 
+/// Lets go of the GIL while it lives, and lets Ctrl-C end the core's work. Unlike pybind11's own,
+/// it does not abort the process if Python exits meanwhile.
+class Release {
+ public:
+  Release();
+  Release(const Release&) = delete;
+  Release& operator=(const Release&) = delete;
+  ~Release();
+
+ private:
+  static void check_signals();
+
+  InterruptCheck signals_;
+  PyThreadState* state_;
+};
+
 /// Runs `work` while other Python threads run too. Ctrl-C ends it.
 template <class Work>
 auto released(const Work& work) {
-  const InterruptCheck signals([] {
-    const py::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  });
-  const py::gil_scoped_release release;
+  const Release release;
   return work();
 }
 

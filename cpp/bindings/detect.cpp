@@ -1,5 +1,6 @@
 #include <pybind11/stl/filesystem.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -67,8 +68,12 @@ void bind_detect(py::module_& module) {
       .def_property_readonly("labels", &Model::labels)
       .def_property_readonly("uses_background", &Model::uses_background)
       .def_property_readonly("has_outlines", &Model::has_outlines)
-      .def_static("load", &Model::load)
-      .def("save", &Model::save)
+      .def_static("load",
+                  [](const std::filesystem::path& path) {
+                    return released([&] { return Model::load(path); });
+                  })
+      .def("save", [](const Model& model,
+                      const std::filesystem::path& path) { released([&] { model.save(path); }); })
       .def(py::pickle([](const Model& model) { return model.to_json(); },
                       [](const std::string& text) { return Model::from_json(text); }));
 
@@ -77,7 +82,10 @@ void bind_detect(py::module_& module) {
       .def(py::init<std::optional<double>, std::optional<double>, std::optional<int>, bool, Mask,
                     std::optional<double>, int, int>());
   py::class_<SharedDetector>(module, "Detector")
-      .def(py::init<Model, DetectorOptions>())
+      .def(py::init([](Model model, DetectorOptions options) {
+        return released(
+            [&] { return std::make_unique<SharedDetector>(std::move(model), std::move(options)); });
+      }))
       .def("process",
            [](SharedDetector& shared, const py::array& image) {
              const FrameView frame = frame_of(image);

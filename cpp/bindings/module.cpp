@@ -15,9 +15,13 @@ py::tuple converted(const py::array& image, int threads) {
   return py::make_tuple(result.pixels, result.offset);
 }
 
-void raise_os_error(std::exception_ptr pointer) {  // NOLINT(performance-unnecessary-value-param)
+void translate(std::exception_ptr pointer) {  // NOLINT(performance-unnecessary-value-param)
   try {
     if (pointer) std::rethrow_exception(pointer);
+  } catch (const std::invalid_argument& error) {
+    // A message may quote a file's name, which need not be UTF-8.
+    py::set_error(PyExc_ValueError,
+                  py::bytes(error.what()).attr("decode")("utf-8", "backslashreplace"));
   } catch (const std::filesystem::filesystem_error& error) {
     errno = error.code().value();
     PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path1().c_str());
@@ -30,7 +34,7 @@ void raise_os_error(std::exception_ptr pointer) {  // NOLINT(performance-unneces
 
 PYBIND11_MODULE(_core, module) {
   using namespace faintly::bindings;
-  py::register_local_exception_translator(raise_os_error);
+  py::register_local_exception_translator(translate);
   module.def("convert", converted);
   bind_correlate(module);
   bind_accumulate(module);
