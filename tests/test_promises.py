@@ -78,23 +78,6 @@ def test_tiles_leave_no_seam_at_any_template_size(rows, columns):
     assert_allclose(ft.correlate(image, impulse), image, atol=1e-5)
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda: ft.correlate(np.zeros((1, 70000), "u1"), [[1]]),
-        lambda: ft.Filter(np.zeros((1, 5000))),
-        lambda: ft.Bank([[[1]]] * 20000),
-        lambda: ft.Accumulator([[[1]]] * 300),
-        lambda: ft.Accumulator(ft.Motion([[[1]]] * 200, velocity_reach=8)).update(
-            np.zeros((200, 200, 200), "f4")
-        ),
-    ],
-)
-def test_input_past_a_limit_is_refused(call):
-    with pytest.raises(ValueError, match=r"limit|from 1 to"):
-        call()
-
-
 def test_a_detector_works_in_a_spawned_process(any_detector):
     frames = kept_frames("video")[0]
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

@@ -13,6 +13,16 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
 _CORE_DTYPES = tuple(map(np.dtype, (np.uint8, np.uint16, np.float32, np.float64)))
+# The core's own limits. Here they spare the decoding or copying of what it would refuse.
+_FRAME_SIDE, _FRAME_PIXELS = 65536, 2**28
+
+
+def require_size(rows: int, columns: int, name: str) -> None:
+    if max(rows, columns) > _FRAME_SIDE or rows * columns > _FRAME_PIXELS:
+        raise ValueError(
+            f"{name} is {columns}x{rows}, over the limit of {_FRAME_SIDE} pixels a side "
+            f"and {_FRAME_PIXELS} in all"
+        )
 
 
 def as_real(values: ArrayLike, name: str, dimensions: tuple[int, ...]) -> Array:
@@ -52,6 +62,7 @@ def as_frame(image: ArrayLike, name: str = "the image", channel_axis: int | None
             f"{name} must be (rows, columns), or (rows, columns, 3 or 4) for colour, "
             f"but its shape is {array.shape}"
         )
+    require_size(array.shape[0], array.shape[1], name)
     array = _readable(array)
     rows_apart = abs(array.strides[0]) >= array[0].nbytes
     if array.flags.aligned and rows_apart and array[0].flags.c_contiguous:
@@ -69,7 +80,9 @@ def _readable(array: Array) -> Array:
 def _sensors_first(image: ArrayLike, name: str, channel_axis: int) -> Array:
     if not -3 <= as_whole(channel_axis, "channel_axis") < 3:
         raise ValueError(f"channel_axis must be an axis of one 3-D image, not {channel_axis}")
-    return np.moveaxis(as_real(image, f"with channel_axis, {name}", (3,)), channel_axis, 0)
+    sensors = np.moveaxis(as_real(image, f"with channel_axis, {name}", (3,)), channel_axis, 0)
+    require_size(sensors.shape[1], sensors.shape[2], name)
+    return sensors
 
 
 def as_grey(image: ArrayLike, name: str = "the image") -> Doubles:
@@ -89,7 +102,9 @@ def as_sensors(
 def as_mask(mask: ArrayLike | None, name: str = "the mask") -> NDArray[np.bool_] | None:
     if mask is None:
         return None
-    return np.asarray(np.nan_to_num(as_real(mask, name, (2,))) != 0)
+    array = as_real(mask, name, (2,))
+    require_size(array.shape[0], array.shape[1], name)
+    return np.asarray(np.nan_to_num(array) != 0)
 
 
 def as_whole(value: int, name: str) -> int:

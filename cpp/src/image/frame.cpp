@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include "image/fill.hpp"
 #include "image/grey.hpp"
@@ -14,22 +15,25 @@
 namespace faintly {
 namespace {
 
-/// The median of a few pixels of a double frame. Other types fit a float as they are.
-double offset_of(const FrameView& frame) {
-  const auto* const* pixels = std::get_if<const double*>(&frame.pixels);
-  if (pixels == nullptr) return 0;
+/// The median of a few pixels, if they are doubles. Other types fit a float as they are.
+template <class T>
+double offset_of(const T* pixels, const FrameView& frame) {
+  if (!std::is_floating_point_v<T>) return 0;
   constexpr std::ptrdiff_t side = 16;
+  // Values next to the type's largest are a usual mark for missing pixels.
+  constexpr double marker = std::is_same_v<T, double> ? 1e300 : 3e38;
   std::array<double, side * side> samples{};
   auto* end = samples.data();
   int huge = 0;
   for (std::ptrdiff_t i = 0; i < side * side; ++i) {
     const std::ptrdiff_t y = i / side * frame.rows / side;
     const std::ptrdiff_t x = i % side * frame.columns / side;
-    const double value = (*pixels)[y * frame.row_stride + x * samples_per_pixel(frame.colour)];
+    const double value = pixels[y * frame.row_stride + x * samples_per_pixel(frame.colour)];
     if (std::abs(value) <= 1e30) *end++ = value;
-    huge += std::abs(value) > 1e30 && std::abs(value) < 1e300 ? 1 : 0;
+    huge += std::abs(value) > 1e30 && std::abs(value) < marker ? 1 : 0;
   }
   require(huge < side * side, "the image's values are over the limit of 1e30: scale them down");
+  if (!std::is_same_v<T, double>) return 0;
   auto* middle = samples.data() + (end - samples.data()) / 2;
   std::nth_element(samples.data(), middle, end);
   return *middle;
@@ -48,7 +52,8 @@ void convert_first_sensor(const FrameView& frame, const Mask& mask, Image& image
   threads = thread_count(threads);
 
   image.pixels.resize(size.rows, size.columns);
-  image.offset = offset_of(frame);
+  image.offset =
+      std::visit([&](const auto* pixels) { return offset_of(pixels, frame); }, frame.pixels);
   std::atomic<bool> holes = !mask.empty();
   parallel_bands(threads, size.rows, [&](int first, int end) {
     for (int y = first; y < end; ++y) {
