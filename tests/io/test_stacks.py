@@ -1,8 +1,11 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import tifffile
 from astropy.io import fits
 from numpy.testing import assert_array_equal
+from PIL import Image
 from user import cut_short
 
 import faintly as ft
@@ -92,3 +95,39 @@ def test_an_ome_recording_in_two_files_is_read_once(tmp_path):
         own = frames[2 * part : 2 * part + 2]
         tifffile.imwrite(tmp_path / f"{part}.ome.tif", own, description=description, metadata=None)
     assert_array_equal(list(ft.read(tmp_path)), frames)
+
+
+@pytest.mark.parametrize("metadata", [{}, None])
+def test_pages_keep_their_order_whatever_their_size_and_compression(tmp_path, metadata):
+    frames = [np.full((9 if time < 4 else 7, 8), time, "u2") for time in range(7)]
+    save = partial(tifffile.imwrite, tmp_path / "a.tif", append=True, metadata=metadata)
+    save(np.zeros((2, 2), "u1"), subfiletype=1)
+    for time, frame in enumerate(frames):
+        save(frame, compression="zlib" if time % 2 else None)
+    save(np.zeros((2, 2), "u1"))
+    assert [each.tolist() for each in ft.read(tmp_path / "a.tif")] == [
+        each.tolist() for each in frames
+    ]
+
+
+def test_a_last_axis_of_one_is_grey(tmp_path):
+    frames = np.arange(5 * 6 * 7, dtype="u2").reshape(5, 6, 7)
+    tifffile.imwrite(tmp_path / "a.tif", frames[..., None])
+    assert_array_equal(list(ft.read(tmp_path / "a.tif")), frames)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["a.tif", "a.ome.tif", "a.npy", "a.fits", "a.pgm", "a.bmp"])
+def test_a_damaged_header_gives_an_error_that_names_the_file(tmp_path, name):
+    path, frame = tmp_path / name, np.eye(9, dtype="u1")
+    savers = {".tif": tifffile.imwrite, ".npy": np.save, ".fits": fits.writeto}
+    savers.get(path.suffix, lambda path, frame: Image.fromarray(frame).save(path))(path, frame)
+    whole, messages = path.read_bytes(), []
+    for place in range(0, min(len(whole), 200), 2):
+        path.write_bytes(whole[:place] + b"\0" + whole[place + 1 :])
+        try:
+            list(ft.read(path))
+        except ValueError as error:
+            messages.append(str(error))
+    assert messages
+    assert all(name in message for message in messages)

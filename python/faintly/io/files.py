@@ -1,6 +1,8 @@
 """What the readers of files share."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -51,6 +53,15 @@ def within(index: int, count: int, name: str) -> int:
     if not 0 <= index < count:
         raise ValueError(f"there is no {name} {index}: they run from 0 to {count - 1}")
     return index
+
+
+@contextlib.contextmanager
+def failing_as(problem: str) -> Iterator[None]:
+    """A damaged file can make another library's parser raise anything at all."""
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"{problem}: {str(error) or type(error).__name__}") from error
 
 
 class FileFrames(Frames):

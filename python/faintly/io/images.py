@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._arrays import Array
-from .files import FileFrames
+from .._arrays import Array, require_size
+from .files import FileFrames, failing_as
 from .frames import Frames
 
 
@@ -22,19 +22,18 @@ class Picture(FileFrames):
     def _read(self, index: int) -> Array:
         from PIL import Image, ImageOps
 
-        try:
-            with Image.open(self.paths[0]) as file:
-                if file.format == "PNG" and file.mode != "I;16" and ";16" in str(file.tile[0].args):
-                    import imagecodecs
+        problem = f"{self.path} cannot be read as an image"
+        with failing_as(problem), Image.open(self.paths[0]) as file:
+            require_size(file.height, file.width, "it")
+            if file.format == "PNG" and file.mode != "I;16" and ";16" in str(file.tile[0].args):
+                import imagecodecs
 
-                    # Pillow would cut these to 8 bits.
-                    pixels = imagecodecs.png_decode(self.paths[0].read_bytes())
-                else:
-                    image = ImageOps.exif_transpose(file)
-                    grey = image.mode in ("L", "I", "F") or image.mode.startswith("I;16")
-                    pixels = np.array(image if grey else image.convert("RGBA"))
-        except (OSError, SyntaxError, RuntimeError, Image.DecompressionBombError) as error:
-            raise ValueError(f"{self.path} cannot be read as an image: {error}") from error
+                # Pillow would cut these to 8 bits.
+                pixels = imagecodecs.png_decode(self.paths[0].read_bytes())
+            else:
+                image = ImageOps.exif_transpose(file)
+                grey = image.mode in ("L", "I", "F") or image.mode.startswith("I;16")
+                pixels = np.array(image if grey else image.convert("RGBA"))
         return self.reading.choose_colour(pixels[..., :3] if pixels.ndim == 3 else pixels)
 
 

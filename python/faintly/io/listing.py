@@ -89,7 +89,9 @@ def _without_continuations(files: list[FileFrames]) -> list[FileFrames]:
         if file.paths[0] not in covered:
             kept.append(file)
             with contextlib.suppress(ValueError, OSError):
-                covered |= file.continuations()
+                others = file.continuations() - {file.paths[0]}
+                file.paths = [file.paths[0], *sorted(others)]
+                covered |= others
     return kept
 
 

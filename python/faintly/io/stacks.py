@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._arrays import Array
-from .files import FileFrames, within
+from .._arrays import Array, require_size
+from .files import FileFrames, failing_as, within
 
 
 class Stack(FileFrames):
@@ -39,6 +39,7 @@ class Stack(FileFrames):
             raise ValueError(
                 f"{self.path} has the shape {shape}, which the axes {given} do not fit"
             )
+        require_size(shape[letters.index("Y")], shape[letters.index("Y") + 1], str(self.path))
         axes = list(zip(given[: letters.index("Y")], shape, strict=False))
         chosen = "C" if self.reading.z is None else "CZ"
         free = [letter for letter, size in axes if size > 1 and letter not in chosen]
@@ -85,10 +86,8 @@ class NumpyStack(Stack):
 
     @cached_property
     def _array(self) -> Any:
-        try:
-            return np.load(self.paths[0], mmap_mode="r")
-        except (ValueError, EOFError) as error:
-            raise ValueError(f"{self.path} cannot be read as a NumPy array: {error}") from error
+        with failing_as(f"{self.path} cannot be read as a NumPy array"):
+            return np.lib.format.open_memmap(self.paths[0], "r")
 
     def _describe(self) -> tuple[str, tuple[int, ...]]:
         shape = self._array.shape
@@ -108,7 +107,5 @@ class FitsStack(NumpyStack):
             from astropy.io import fits
         except ImportError:
             raise ValueError(f"reading {self.path} needs astropy: pip install astropy") from None
-        try:
+        with failing_as(f"{self.path} cannot be read as FITS"):
             return fits.getdata(self.paths[0])
-        except (OSError, IndexError, TypeError, ValueError) as error:
-            raise ValueError(f"{self.path} cannot be read as FITS: {error}") from error

@@ -1,20 +1,20 @@
 """TIFF stacks, with ImageJ's and OME's hyperstacks."""
 
 import contextlib
-import struct
+import math
 import threading
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import tifffile
 
 from .._arrays import Array
-from .files import Reading
+from .files import Reading, failing_as
 from .stacks import Stack
 
-_DAMAGE = (ValueError, RuntimeError, IndexError, KeyError, struct.error)
 _SECONDS = {
     "s": 1,
     "sec": 1,
@@ -55,17 +55,22 @@ class TiffStack(Stack):
 
     @cached_property
     def _series(self) -> list[tifffile.TiffPageSeries]:
-        """A stack that was written a page at a time is as many series."""
-        try:
-            first = self._file.series[0]
-        except _DAMAGE as error:
-            raise ValueError(f"{self.path} cannot be read as a TIFF: {error}") from error
-        return [each for each in self._file.series if each.shape == first.shape]
+        """One that holds every frame, or one for each."""
+        with failing_as(f"{self.path} cannot be read as a TIFF"):
+            every = self._file.series
+            paged = len(every) > 1 and all(map(_is_loose, every))
+            series = _page_by_page(every) if paged else every
+            shape = series[0].shape
+            return series if paged else [each for each in series if each.shape == shape]
 
     @cached_property
     def rate(self) -> float | None:
         if self.reading.rate or not self._series:
             return self.reading.rate
+        with failing_as(f"the frame rate of {self.path} cannot be read"):
+            return self._stated_rate()
+
+    def _stated_rate(self) -> float | None:
         if self._file.is_ome:
             from xml.etree import ElementTree
 
@@ -82,22 +87,24 @@ class TiffStack(Stack):
         first = self._series[0]
         # A few grey frames saved from NumPy pass for the planes of one colour picture.
         letters = first.axes.replace("SYX", "QYX" if first.axes == "SYX" else "CYX")
+        if letters.endswith("YXQ") and first.shape[-1] == 1:  # Grey, saved with a last axis of 1.
+            letters = letters[:-1] + "S"
         if len(self._series) > 1:
             return "I" + letters, (len(self._series), *first.shape)
         return letters, first.shape
 
     def _plane(self, position: tuple[int, ...]) -> Array:
-        series = self._series[0]
+        series, number = self._series[0], 0
         if len(self._series) > 1:
-            series, position = self._series[position[0]], position[1:]
-        page, depth = series.keyframe, len(position)
-        plane = int(np.ravel_multi_index(position, series.shape[:depth])) if depth else 0
-        index, within = divmod(plane, page.size // int(np.prod(series.shape[depth:])))
-        try:
+            number, position = position[0], position[1:]
+            series = self._series[number]
+        depth = len(position)
+        with failing_as(f"{self.path} is damaged"):
+            plane = int(np.ravel_multi_index(position, series.shape[:depth])) if depth else 0
+            index, within = divmod(plane, series.keyframe.size // math.prod(series.shape[depth:]))
+        with failing_as(f"{self.path} is damaged at page {number * len(series) + index}"):
             pixels = self._read_page(series, index)
             chosen: Array = pixels.reshape(-1, *series.shape[depth:])[within]
-        except _DAMAGE as error:
-            raise ValueError(f"{self.path} is damaged at page {index}: {error}") from error
         return chosen.astype(chosen.dtype.newbyteorder("="), copy=False)
 
     def _read_page(self, series: tifffile.TiffPageSeries, index: int) -> Array:
@@ -120,10 +127,30 @@ class TiffStack(Stack):
 
     def _is_cut_short(self) -> bool:
         """Whether pages are promised that are not there. tifffile only logs that."""
-        with self._opened(self._file) as handle:
+        with failing_as(f"{self.path} is damaged"), self._opened(self._file) as handle:
             pages, layout = self._file.pages, self._file.tiff
             promised = (self._file.imagej_metadata or {}).get("images", 0)
             if promised and self._series[0].size >= promised * self._series[0].keyframe.size:
                 return False
             handle.seek(pages.next_page_offset or 0)
             return bool(promised) or handle.read(layout.offsetsize) != bytes(layout.offsetsize)
+
+
+def _is_loose(series: tifffile.TiffPageSeries) -> bool:
+    """Whether it is a lone page, or pages that tifffile grouped for their size and compression."""
+    lone = series.kind == "shaped" and series.size == series.keyframe.size
+    return lone or series.kind == "generic"
+
+
+def _page_by_page(every: list[tifffile.TiffPageSeries]) -> list[tifffile.TiffPageSeries]:
+    """In the file's order. Unless it is the first, a page unlike both neighbours is a thumbnail."""
+    singles = [
+        each if len(each) == 1 else tifffile.TiffPageSeries([page])
+        for each in every
+        for page in each
+        if page is not None and not each.keyframe.is_reduced
+    ]
+    singles.sort(key=lambda each: each.keyframe.treeindex)
+    runs = [list(run) for _, run in groupby(singles, lambda each: each.shape)]
+    kept = (run for run in runs if len(run) > 1 or run[0].shape == singles[0].shape)
+    return [each for run in kept for each in run]

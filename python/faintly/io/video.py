@@ -1,6 +1,8 @@
 """Video files, read at their full bit depth."""
 
+import contextlib
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -9,8 +11,9 @@ import av
 import numpy as np
 
 from .._arrays import Array
-from .files import FileFrames, Reading
-from .packets import Packets, survey
+from .files import FileFrames, Reading, failing_as
+from .packets import Packets, from_keyframe, survey
+from .pixels import stored_values
 
 _WORTH_SEEKING = 100
 
@@ -67,7 +70,7 @@ class Video(FileFrames):
     def _read(self, index: int) -> Array:
         cursor = self._cursor
         ahead = index - getattr(cursor, "index", index + 1)
-        if ahead < 0 or (ahead > _WORTH_SEEKING and self._packets.seekable):
+        if ahead < 0 or (ahead > _WORTH_SEEKING and self._packets.entries):
             cursor.frames, ahead = self._decode(index), 0
         cursor.index = len(self)  # After an error, start afresh.
         for frame in islice(cursor.frames, ahead, None):
@@ -76,42 +79,52 @@ class Video(FileFrames):
         raise ValueError(f"{self.path} is damaged at frame {index}")
 
     def _decode(self, start: int) -> Iterator[av.VideoFrame]:
+        index = start
+        # Not every keyframe stands alone, and only a run from the start tells that from damage.
+        with contextlib.suppress(ValueError):
+            for frame in self._decode_by_seeking(start):
+                yield frame
+                index += 1
+        if index == start or index < len(self):
+            for frame in islice(self._decode_from(self._packets.start, 0), index, None):
+                yield frame
+                index += 1
+        if self._packets.cut_short:
+            raise ValueError(f"{self.path} is cut short at frame {index}")
+
+    def _decode_by_seeking(self, start: int) -> Iterator[av.VideoFrame]:
+        """It stops at any frame that is not the one due."""
+        stamps, entries = self._packets.stamps, self._packets.entries
+        if not (before := start < len(stamps) and bisect_right(entries, stamps[start])):
+            return
+        first = bisect_left(stamps, entries[before - 1])
+        for index, frame in enumerate(self._decode_from(entries[before - 1], first), first):
+            if stamps[index : index + 1] != [frame.pts]:
+                return
+            if index >= start:
+                yield frame
+
+    def _decode_from(self, keyframe: int | None, index: int) -> Iterator[av.VideoFrame]:
+        """`keyframe` is the time stamp of frame `index`."""
         with self._open() as container:
             stream = container.streams.video[0]
             # Otherwise the decoder paints over damage, and its guesses would be searched.
             stream.codec_context.options = {"err_detect": "explode"}
-            first = self._packets.stamps[start] if start and self._packets.seekable else None
-            index = 0 if first is None else start
             try:
-                if first is not None:
-                    container.seek(first, stream=stream)
-                for frame in container.decode(stream):
-                    if frame.is_corrupt or index == self._packets.lost_at:
-                        raise ValueError(f"{self.path} is damaged at frame {index}")
-                    if first is None or (frame.pts or 0) >= first:
-                        if index >= start:
-                            yield frame
+                if index and keyframe is not None:
+                    container.seek(keyframe, stream=stream)
+                for packet in from_keyframe(container.demux(stream), keyframe):
+                    for frame in packet.decode():
+                        if frame.is_corrupt or index == self._packets.lost_at:
+                            raise ValueError(f"{self.path} is damaged at frame {index}")
+                        yield frame
                         index += 1
             except av.FFmpegError as error:
                 raise ValueError(f"{self.path} is damaged at frame {index}") from error
-        if self._packets.cut_short:
-            raise ValueError(f"{self.path} is cut short at frame {index}")
 
     def _pixels(self, frame: av.VideoFrame) -> Array:
         """The frame's brightness or chosen channel, turned as a player shows it."""
-        layout = frame.format
-        first, *others = layout.components
-        packed = layout.is_rgb or layout.has_palette or layout.is_bayer or first.bits < 8
-        alone = not packed and all(other.plane != 0 for other in others)
-        if alone and (self.reading.channel is None or not others):
-            # Any conversion would cut the depth or stretch the range, so take the plane as it is.
-            kind = "u1" if first.bits == 8 else "u2" if first.bits <= 16 else "f4"
-            dtype = np.dtype((">" if layout.is_big_endian else "<") + kind)
-            plane = frame.planes[0]
-            width = abs(plane.line_size) // dtype.itemsize
-            rows = np.frombuffer(memoryview(plane), dtype).reshape(-1, width)[: frame.height]
-            pixels = rows[:: np.sign(plane.line_size), : frame.width].astype(kind)
-        else:
-            pixels = frame.to_ndarray(format="rgb48le" if first.bits > 8 else "rgb24")
+        with failing_as(f"{self.path} has the pixel format {frame.format.name}"):
+            pixels = stored_values(frame, colour=self.reading.channel is not None)
         pixels = self.reading.choose_colour(pixels)
         return np.rot90(pixels, round(frame.rotation / 90)) if frame.rotation else pixels

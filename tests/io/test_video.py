@@ -1,0 +1,100 @@
+"""Pixel formats, keyframes and time stamps, as cameras write them."""
+
+import av
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import faintly as ft
+
+GROUND = np.random.default_rng(0).integers(0, 255, (64, 140), np.uint8)
+OPEN_GROUPS = {"x264-params": "open-gop=1:keyint=12:bframes=3:b-adapt=0:scenecut=0"}
+
+
+def encode(path, frames, codec, options=None):
+    with av.open(path, "w") as container:
+        stream = container.add_stream(codec, 25, options)
+        stream.width, stream.height = frames[0].width, frames[0].height
+        stream.pix_fmt = frames[0].format.name
+        for frame in [*frames, None]:
+            container.mux(stream.encode(frame))
+
+
+def pan(stamps=range(50)):
+    frames = []
+    for shift, stamp in enumerate(stamps):
+        frame = av.VideoFrame.from_ndarray(GROUND[:, shift : shift + 64], format="gray")
+        frames.append(frame.reformat(format="yuv420p"))
+        frames[-1].pts = stamp
+    return frames
+
+
+def filled(pixel_format, *planes):
+    frame = av.VideoFrame(32, len(planes[0]), pixel_format)
+    for plane, values in zip(frame.planes, planes, strict=True):
+        rows = np.frombuffer(plane, values.dtype).reshape(len(values), -1)
+        rows[:, : values.shape[1]] = values
+    return frame
+
+
+@pytest.mark.parametrize(("pixel_format", "first"), [("yuyv422", 0), ("uyvy422", 1), ("ya8", 0)])
+def test_packed_brightness_is_neither_stretched_nor_clipped(tmp_path, pixel_format, first):
+    brightness = np.arange(256, dtype="u1").reshape(8, 32)
+    packed = np.full((8, 64), 90, "u1")
+    packed[:, first::2] = brightness
+    encode(tmp_path / "a.nut", [filled(pixel_format, packed)], "rawvideo")
+    assert_array_equal(ft.read(tmp_path / "a.nut")[0], brightness)
+
+
+def test_deep_colour_keeps_its_values(tmp_path):
+    red, green, blue = np.random.default_rng(0).integers(0, 4096, (3, 8, 32), np.uint16)
+    encode(tmp_path / "a.mkv", [filled("gbrp12le", green, blue, red)], "ffv1")
+    assert_array_equal(ft.read(tmp_path / "a.mkv", channel="all")[0], np.dstack([red, green, blue]))
+
+
+def test_a_16_bit_mosaic_keeps_its_depth(tmp_path):
+    encode(tmp_path / "a.nut", [filled("bayer_rggb16le", np.full((8, 32), 7710, "u2"))], "rawvideo")
+    assert_allclose(ft.read(tmp_path / "a.nut")[0], 7710, atol=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "options", "stamps"),
+    [
+        ("a.mp4", "libx265", {"x265-params": "keyint=12:log-level=0:pools=1"}, range(50)),
+        ("a.mov", "mpeg2video", {"g": "12", "bf": "2"}, range(50)),
+        ("a.mp4", "mpeg4", {"g": "12", "bf": "2"}, range(50)),
+        ("a.mkv", "libx264", OPEN_GROUPS, [time + time**2 // 9 for time in range(50)]),
+        ("a.mp4", "libx264", OPEN_GROUPS, range(-7, 43)),
+        ("a.mp4", "libx264", {"x264-params": "intra-refresh=1:keyint=12"}, range(50)),
+    ],
+)
+def test_seeking_is_exact_where_keyframes_do_not_stand_alone(
+    tmp_path, name, codec, options, stamps
+):
+    encode(tmp_path / name, pan(stamps), codec, options)
+    video = ft.read(tmp_path / name)
+    every = list(video)
+    assert len(every) == len(video) == sum(stamp >= 0 for stamp in stamps)
+    for index in reversed(range(len(video))):
+        assert_array_equal(video[index], every[index])
+    assert_array_equal(list(video[23:]), every[23:])
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "options"),
+    [
+        ("b.ts", "libx264", {"x264-params": "keyint=12:scenecut=0"}),
+        ("b.mkv", "libx264", {"x264-params": "keyint=12:scenecut=0"}),
+        ("b.ts", "mpeg2video", {"g": "12", "bf": "2", "sc_threshold": "1000000000"}),
+    ],
+)
+def test_a_recording_begun_between_keyframes_starts_at_the_first(tmp_path, name, codec, options):
+    encode(tmp_path / "a.ts", pan(), codec, options)
+    with av.open(tmp_path / "a.ts") as whole, av.open(tmp_path / name, "w") as late:
+        stream = late.add_stream_from_template(whole.streams.video[0])
+        for packet in list(whole.demux())[5:-1]:
+            packet.stream = stream
+            late.mux(packet)
+    video = ft.read(tmp_path / name)
+    assert len(video) == 38
+    assert_array_equal(list(video), list(ft.read(tmp_path / "a.ts"))[12:])
