@@ -1,11 +1,15 @@
 """What a user has: a shell, and a camera that writes video."""
 
+import contextlib
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import av
 import numpy as np
+
+from faintly.cli import main
 
 FAINTLY = [sys.executable, "-m", "faintly"]
 
@@ -13,6 +17,15 @@ FAINTLY = [sys.executable, "-m", "faintly"]
 def run(folder, command):
     arguments = [*FAINTLY, *command.split()]
     return subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=False)
+
+
+def call(folder, command):
+    """The exit status of the command in this process, which saves starting another."""
+    with contextlib.chdir(folder), mock.patch("sys.argv", ["faintly", *command.split()]):
+        try:
+            main()
+        except SystemExit as stop:
+            return stop.code or 0
 
 
 def succeed(folder, command):

@@ -1,5 +1,6 @@
 """A trained detector, and its file."""
 
+import contextlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypedDict, Unpack
@@ -74,11 +75,29 @@ class Detector:
 
         It looks a few frames ahead, and so finds fainter objects. If the frames come from several
         files, a further column names each detection's.
+
+        If damage, Ctrl-C or anything else ends the search early, the exception names the frame,
+        and its attribute `found` is the table up to there.
         """
-        from .results import tabulate
+        from .results import tabulate_frames
 
         images = images_of(frames, options.get("channel_axis"))
-        return tabulate(self.detect_lazily(images, **options), images)
+        results = self.detect_lazily(images, **options)
+        kept, searched = [(0, np.empty(0, self._fields))], 0
+        try:
+            for found in results:
+                if len(found):
+                    kept.append((searched, found))
+                searched += 1
+        except (Exception, KeyboardInterrupt) as error:
+            vars(error)["found"] = table = tabulate_frames(kept, images if searched else None)
+            if searched:
+                error.add_note(
+                    f"The search stopped at frame {searched}. "
+                    f"This exception's `found` holds the {len(table)} detections before it."
+                )
+            raise
+        return tabulate_frames(kept, images)
 
     def detect_lazily(self, frames: FrameSource, **options: Unpack[Options]) -> Iterator[Array]:
         """What `detect` finds, one array for each frame in turn, in bounded memory."""
@@ -173,20 +192,22 @@ def images_of(frames: FrameSource, channel_axis: int | None) -> Iterable[ArrayLi
 
 def _previewed(chain: _core.Detector, stream: Iterator[Array]) -> Iterator[Array]:
     """The same images, once the first few have shown the detector their background."""
-    held = deque[Array]()
+    held, failure = deque[Array](), None
     try:
         for image in stream:
             held.append(image.copy())  # A camera may fill one buffer again and again.
             if len(held) == _PREVIEW_FRAMES or len(held) * held[-1].nbytes > _PREVIEW_BYTES:
                 break
-    except Exception:
-        yield from held
-        raise
+    except Exception as error:
+        failure = error
     for image in list(held)[:0:-1]:
         if image.shape == held[0].shape:
-            chain.preview(image)
+            with contextlib.suppress(ValueError):  # A bad frame is named when its turn comes.
+                chain.preview(image)
     while held:
         yield held.popleft()
+    if failure:
+        raise failure
     yield from stream
 
 

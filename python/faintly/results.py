@@ -19,6 +19,11 @@ Table = TypeVar("Table", "pd.DataFrame", dict[str, Array])
 def tabulate(results: Iterable[Array], frames: object = None) -> "pd.DataFrame":
     """One table of what `Detector.stream` yields. `frames` supplies times and files' names."""
     kept = [(index, found) for index, found in enumerate(results) if len(found) or index == 0]
+    return tabulate_frames(kept, frames)
+
+
+def tabulate_frames(kept: Sequence[tuple[int, Array]], frames: object) -> "pd.DataFrame":
+    """One table of each (frame's index, detections)."""
     source = frames if isinstance(frames, Frames) else None
     return as_table(gather(kept, source, () if source is None else origins(source)))
 

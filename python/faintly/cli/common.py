@@ -89,9 +89,20 @@ def complain(message: str) -> None:
     say(" ".join(["faintly: error:", *message.split()]))
 
 
+def outline_files(paths: Iterable[Path | None]) -> list[Path]:
+    """The paths, and what is in those that are folders, but for models kept there."""
+    given = [path for path in paths if path is not None]
+    return given + [file for path in given for file in path.glob("*") if file.suffix != ".json"]
+
+
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuses, before any work is done, an output that is an input or has no folder."""
     sources = [path for path in inputs if path is not None]
+    # A folder of boxes is YOLO's.
+    folders = [path for path in sources if path.is_dir()]
+    sources += [
+        file for each in folders for kind in ("*.txt", "data.yaml") for file in each.rglob(kind)
+    ]
     earlier: list[Path] = []
     for output in (path for path in outputs if path is not None):
         if not output.parent.is_dir():

@@ -36,5 +36,5 @@ def evaluate(
         frames = range(chosen.start, last + 1 if chosen.stop is None else chosen.stop)
     result = ft.evaluate(*tables, radius, frames=frames, match_labels=not any_label)
     if curve is not None:
-        result.curve.to_csv(curve, index=False)
+        ft.write_boxes(result.curve, curve, format="csv")
     print(result)

@@ -1,5 +1,6 @@
 """What `faintly detect` writes, and what it keeps when it cannot finish."""
 
+import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,8 @@ class Outputs:
         self._source, self._table, self._report, self._scale = source, table, report, scale
         self._format = format or ft.format_of(table or "")
         is_file = table is not None and not (table.is_char_device() or table.is_fifo())
+        if table and is_file and table.is_symlink():
+            self._table = table = table.resolve()
         self._partial = table.with_name(f"{table.stem}.partial.csv") if table and is_file else None
         self.folder = self._partial.parent if self._partial else Path()
         self.paths = [table, self._partial, report]
@@ -93,6 +96,8 @@ class Outputs:
             if interrupted and (self._table.exists() or self._format != "csv"):
                 written = self._partial
             elif self._format == "csv":
+                if self._table.exists():
+                    shutil.copymode(self._table, self._partial)
                 self._partial.replace(self._table)
             else:
                 found = ft.tabulate_pieces(self._kept)

@@ -5,7 +5,7 @@ import typer
 
 import faintly as ft
 
-from .common import check_outputs
+from .common import check_outputs, outline_files
 
 
 def simulate(
@@ -31,7 +31,8 @@ def simulate(
 ) -> None:
     """Make a noisy video of moving objects, or scenes of silhouettes, with the truth."""
     truth = truth or output.with_suffix(".csv")
-    check_outputs([output, truth], [background, outlines])
+    grounds = () if background is None else ft.read(background).paths
+    check_outputs([output, truth], [*grounds, *outline_files([outlines])])
     given: dict[str, Any] = {
         "frames": frames,
         "shape": shape,

@@ -5,7 +5,7 @@ import typer
 
 import faintly as ft
 
-from .common import Axes, Channel, Threads, Z, check_outputs, open_frames
+from .common import Axes, Channel, Threads, Z, check_outputs, open_frames, outline_files
 
 
 def _needed_with_frames(context: typer.Context, examples: Path | None) -> Path | None:
@@ -57,7 +57,7 @@ def train(
     threads: Threads = None,
 ) -> None:
     """Make a model from a few marked objects, or from their outlines."""
-    check_outputs([output], [frames, examples, *(outlines or [])])
+    check_outputs([output], [examples, *outline_files(outlines or [])])
     given = {"size": size, "angles": angles, "scales": scales, "mirror": mirror or None}
     poses: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if outlines and frames is None:

@@ -2,8 +2,10 @@
 
 import contextlib
 import csv
+import errno
 import io
 import math
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -45,16 +47,25 @@ def _cell(value: Any) -> Any:
 @contextlib.contextmanager
 def box_writer(path: PathLike | None) -> Iterator[Callable[[Columns], None]]:
     """Yields a function that adds rows to a CSV file at once. None is standard output."""
-    with contextlib.ExitStack() as stack:
-        file = sys.stdout
-        if path is not None:
-            file = stack.enter_context(Path(path).open("w", encoding="utf-8", errors="replace"))
-        started = False
+    started, whole = False, 0
 
-        def add(columns: Columns) -> None:
-            nonlocal started
-            file.write(csv_text(columns, header=not started))
-            file.flush()
-            started = True
+    def add(columns: Columns) -> None:
+        nonlocal started, whole
+        file.write(csv_text(columns, header=not started))
+        file.flush()
+        started, whole = True, file.tell() if is_file else 0
 
+    if path is None:
+        file, is_file = sys.stdout, False
         yield add
+        return
+    try:
+        with Path(path).open("w", encoding="utf-8", errors="replace") as file:
+            is_file = Path(path).is_file()
+            yield add
+    except OSError as error:
+        if error.filename or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        if Path(path).is_file():
+            os.truncate(path, whole)  # Half a row would read as other numbers.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -38,7 +39,16 @@ def replacing(path: PathLike) -> Iterator[Path]:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     try:
         yield draft
+        with draft.open("rb") as file:
+            os.fsync(file.fileno())  # Some file systems tell of a full disk only now.
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            cause = error.strerror or f"it could not be written: {error}"
+            raise OSError(error.errno, cause, os.fspath(path)) from None
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
