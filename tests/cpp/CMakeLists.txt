@@ -1,5 +1,6 @@
 file(GLOB tests CONFIGURE_DEPENDS *.cpp)
 add_executable(faintly_tests ${tests})
 target_include_directories(faintly_tests PRIVATE ${PROJECT_SOURCE_DIR}/cpp/src)
+target_compile_definitions(faintly_tests PRIVATE FAINTLY_MODELS="${PROJECT_SOURCE_DIR}/tests/models")
 target_link_libraries(faintly_tests PRIVATE faintly::faintly doctest::doctest PkgConfig::FAINTLY_HWY)
 add_test(NAME core COMMAND faintly_tests)
