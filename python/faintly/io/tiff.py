@@ -143,7 +143,7 @@ def _is_loose(series: tifffile.TiffPageSeries) -> bool:
 
 
 def _page_by_page(every: list[tifffile.TiffPageSeries]) -> list[tifffile.TiffPageSeries]:
-    """In the file's order. Unless it is the first, a page unlike both neighbours is a thumbnail."""
+    """In the file's order. A page unlike both its neighbours and the first is a thumbnail."""
     singles = [
         each if len(each) == 1 else tifffile.TiffPageSeries([page])
         for each in every
