@@ -44,17 +44,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of the data sets")
     parser.add_argument("--draws", type=int, default=2)
+    parser.add_argument("--tuning", action="store_true", help="score the frames kept for tuning")
     arguments = parser.parse_args()
     rows = []
     for name in (
         "drone stills",
+        "drone stills, noise 20",
         "walkers, half size",
         "walkers, half size, noise 150",
         "particles, noise 30",
         "moving camera",
     ):
         for seed in range(arguments.draws):
-            scene = SCENES[name](arguments.data, seed, False)
+            scene = SCENES[name](arguments.data, seed, arguments.tuning)
             top = max(TOP, 3 * len(scene.truth) // len(scene.frames))
             for part, leave_out in WITHOUT.items():
                 with leave_out():

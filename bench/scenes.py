@@ -42,7 +42,7 @@ def load(folder, frames="frames"):
     return source, [frame.astype(np.float32) for frame in source], truth
 
 
-def drone(data, seed, tuning):
+def drone(data, seed, tuning, noise=0):
     """Earlier serial numbers train and later ones are scored. Tuning never sees the last 44."""
     source, frames, truth = load(data / "drone-stills")
     order = sorted(range(len(frames)), key=lambda index: Path(source.file_of(index)).stem[-5:])
@@ -54,9 +54,9 @@ def drone(data, seed, tuning):
     if tuning and seed % 2:
         marked, scored = scored, marked
     examples = people[people.frame.isin(marked)].sample(40, random_state=seed)
-    return Scene(
-        frames, examples, frames[scored.start : scored.stop], stretch(people, scored), video=False
-    )
+    later = frames[scored.start : scored.stop]
+    later = noisy(later, noise, seed) if noise else later
+    return Scene(frames, examples, later, stretch(people, scored), video=False)
 
 
 def walkers(data, seed, tuning, half=False, noise=0):
@@ -181,6 +181,7 @@ def walk(ground, chips, count, deviation, random, shape=(256, 320), contrast=0.4
 
 SCENES = {
     "drone stills": drone,
+    "drone stills, noise 20": functools.partial(drone, noise=20),
     "walkers": walkers,
     "walkers, half size": functools.partial(walkers, half=True),
     "walkers, noise 150": functools.partial(walkers, noise=150),

@@ -118,6 +118,29 @@ def test_a_frame_that_cannot_be_searched_is_refused(
     assert message in str(caught.value) + capsys.readouterr().err
 
 
+@each_interface
+@each_scorer
+@pytest.mark.parametrize("value", [0, 100, 255, np.nan])
+def test_a_flat_or_missing_area_shifts_no_threshold_elsewhere(tmp_path, value, scorer, search):
+    assert_finds(search(trained(scorer), [with_area(value)], tmp_path), ONE)
+
+
+@pytest.mark.parametrize("search", [by_detect, by_stream])
+def test_a_lost_signal_holds_nothing(detector, search):
+    frames = ft.simulate(70, snr=18).frames
+    frames[40:50] = 0
+    found = search(detector, frames, None)
+    assert set(found.frame) == {*range(40), *range(50, 70)}
+
+
+@each_scorer
+def test_a_masked_area_shifts_no_threshold(scorer):
+    mask = np.indices(SHAPE)[1] < 64
+    frame = scene() + 30 * disc(100, 60)
+    assert_finds(trained(scorer).detect([frame], mask=mask), ONE)
+    assert_finds(trained(scorer).detect([np.ma.array(frame, mask=~mask)]), ONE)
+
+
 @each_scorer
 @pytest.mark.parametrize("source", ["f*.png", "f*.tif", "a.mkv"])
 def test_16_bit_files_are_searched_in_order(tmp_path, scorer, source):

@@ -54,6 +54,7 @@ PAST_A_LIMIT = {
     "states": lambda: ft.Accumulator(ft.Motion([[[1]]], velocity_reach=8)).update(
         vast(2800, 2800, dtype="f4")
     ),
+    "labels": lambda: ft.train(FRAMES, TRUTH.iloc[[0] * 257].assign(label=range(257)), threads=1),
     "speed": lambda: ft.train(FRAMES, TRUTH, speed=1025, threads=1),
     "an outline": lambda: ft.from_outlines(SQUARE, size=1e6),
     "an outline's poses": lambda: ft.from_outlines(
@@ -101,6 +102,13 @@ def test_the_limit_on_poses_holds_for_the_whole_model(tmp_path):
     model["targets"] = [target | {"outlines": {"shapes": [shape | {"name": n}]}} for n in "ab"]
     (tmp_path / "a.json").write_text(json.dumps(model))
     with pytest.raises(ValueError, match="40000 poses"):
+        ft.load(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(("count", "message"), [(10**6, "not a faintly"), (2**23, "limit")])
+def test_a_long_list_of_objects_is_refused(tmp_path, count, message):
+    (tmp_path / "a.json").write_text("[" + "{}," * count + "0]")
+    with capped(), pytest.raises(ValueError, match=message):
         ft.load(tmp_path / "a.json")
 
 

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 from references import blob, boxes, noise
 from scipy import ndimage
+from user import write_video
 
 import faintly as ft
 from faintly import _core
@@ -274,4 +275,31 @@ def test_a_bigger_spot_is_not_taken_for_a_small_one(told):
 @pytest.mark.parametrize("ratio", [2, 4])
 def test_a_noisier_part_of_the_frame_breeds_no_false_alarms(detector, ratio):
     frames = 100 + noise((40, 120, 160)) * np.where(np.arange(160) < 110, 1, ratio)
-    assert len(detector.detect(frames)) <= 8
+    assert len(detector.detect(frames)) <= 3
+
+
+@pytest.mark.parametrize(("snr", "crf"), [(14, 33), (22, 28), (26, 28), (30, 23)])
+def test_compression_breeds_no_false_alarms(detector, tmp_path, snr, crf):
+    frames = ft.simulate(60, (240, 320), objects=0, snr=snr, seed=5).frames
+    grey = np.clip(np.rint(frames - 890), 0, 255).astype("u1")
+    write_video(tmp_path / "a.mp4", grey, "libx264", "yuv420p", codec_options={"crf": str(crf)})
+    assert len(detector.detect(ft.read(tmp_path / "a.mp4"))) <= 6
+
+
+def test_a_long_object_ranks_once_before_a_fainter_one():
+    marked = [100 + noise(SHAPE, t) + 30 * blob(SHAPE, 40, 20 + 20 * t) for t in range(3)]
+    detector = ft.train(marked, boxes(*((t, 40, 20 + 20 * t) for t in range(3))))
+    long = 30 * blob(SHAPE, 50, 60) + 28 * blob(SHAPE, 57, 60)
+    apart = 30 * blob(SHAPE, 50, 100) + 28 * blob(SHAPE, 62, 100)
+    found = detector.detect([100 + noise(SHAPE) + long + apart + 23 * blob(SHAPE, 120, 30)])
+    assert len(found) == 5
+    assert_allclose(found[["x", "y"]][3:], [(120, 30), (57, 60)], atol=1)
+
+
+@pytest.mark.parametrize("depth", [30, 300])
+def test_a_dark_spot_and_the_place_that_it_left_are_no_bright_objects(walker, depth):
+    frames = [100 + noise(SHAPE, t) - depth * blob(SHAPE, 20 + 2 * t, 60) for t in range(60)]
+    assert len(walker.detect(frames)) == 0
+    counts = [len(found) for found in walker.stream(frames)]
+    assert max(counts) <= 2
+    assert sum(counts[45:]) == 0

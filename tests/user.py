@@ -43,9 +43,11 @@ def cut_short(path, share):
     os.truncate(path, int(share * path.stat().st_size))
 
 
-def write_video(path, frames, codec="ffv1", pixel_format="gray", stamps=None, **options):
+def write_video(
+    path, frames, codec="ffv1", pixel_format="gray", stamps=None, codec_options=(), **options
+):
     with av.open(path, "w", options=options) as container:
-        stream = container.add_stream(codec, 25, {"g": "20"})
+        stream = container.add_stream(codec, 25, {"g": "20", **dict(codec_options)})
         stream.height, stream.width = frames.shape[1:]
         stream.pix_fmt = pixel_format
         for index, pixels in enumerate(frames):

@@ -75,3 +75,8 @@ def test_the_shell_goes_from_a_folder_of_outlines_to_a_score(shapes, tmp_path, m
     assert "recognition             1.000" in result.stdout
     assert "cov_xx" in ft.read_boxes("found.csv")
     assert "false_alarms_per_frame" in (tmp_path / "curve.csv").read_text()
+
+
+def test_vertices_as_a_spreadsheet_saves_them(tmp_path):
+    (tmp_path / "a.csv").write_text('Wedge\n"y";"x";note\n0;0;\n1,5;20;tip\n19;2;\n', "utf-16")
+    assert ft.outline.polygons(tmp_path / "a.csv")["a"].tolist() == [[0, 0], [20, 1.5], [2, 19]]

@@ -38,6 +38,7 @@ void Calibrator::reset(std::optional<float> clutter_gain) {
   require(gain >= 0 && gain <= 1e6F, "clutter_gain must be from 0 to 1e6, not ", gain);
   clutter_gain_ = gain;
   frames_ = 0;
+  bulk_ = tail_ = top_ = repetition_ = noise_share_ = 0;
   last_clipped_.clear();
 }
 
@@ -51,6 +52,10 @@ int Calibrator::sample(ConstPlaneView score, const LinearResponse& linear, int s
   scores_.resize(count);
   responses_.resize(has_frame ? count : 0);
   noise_.resize(has_frame ? count : 0);
+  // A PSR goes on changing for a ring's width into a flat area, though its response does not.
+  const bool derived = has_frame && linear.response.data != score.data;
+  const Range span = derived ? range_of(linear.response, threads_) : Range{};
+  const float flat_response = 2e-6F * (span.high - span.low);
   std::atomic<int> useful = 0;
   parallel_bands(threads_, down, [&](int first, int end) {
     int found = 0;
@@ -60,9 +65,14 @@ int Calibrator::sample(ConstPlaneView score, const LinearResponse& linear, int s
       auto index = static_cast<std::size_t>(row) * across;
       for (int x = 0; x < score.columns; x += step, ++index) {
         const float value = score(y, x);
-        const float change = std::abs(value - score(y, neighbours(x, score.columns).second)) +
-                             std::abs(value - score(other_y, x));
-        const bool alive = change > flat && std::isfinite(change);
+        const auto changes = [&](ConstPlaneView plane, float least) {
+          const float change =
+              std::abs(plane(y, x) - plane(y, neighbours(x, score.columns).second)) +
+              std::abs(plane(y, x) - plane(other_y, x));
+          return change > least && std::isfinite(change);
+        };
+        const bool alive =
+            changes(score, flat) && (!derived || changes(linear.response, flat_response));
         found += alive ? 1 : 0;
         scores_[index] = alive ? value : missing;
         if (!has_frame) continue;

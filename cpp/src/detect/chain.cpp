@@ -189,17 +189,19 @@ void Detector::Chain::detect(Pending& frame) {
 void Detector::Chain::feed_back() {
   occupied_.clear();
   for (std::size_t target = 0; target < seekers_.size(); ++target) {
-    const std::size_t before = occupied_.size();
+    int objects = 0;
     for (const Candidate& candidate : candidates_) {
       const Detection& found = candidate.detection;
       if (candidate.target != target || found.score < 0) continue;
+      ++objects;
+      if (candidate.borrowed > 0.6) continue;  // The background may be what is wrong there.
       const int columns = static_cast<int>(1.3 * found.width) + 3,
                 rows = static_cast<int>(1.3 * found.height) + 3;
       occupied_.push_back({static_cast<int>(std::lround(found.x - (columns - 1) / 2.0)),
                            static_cast<int>(std::lround(found.y - (rows - 1) / 2.0)), columns,
                            rows});
     }
-    seekers_[target].memory.note_objects(static_cast<int>(occupied_.size() - before));
+    seekers_[target].memory.note_objects(objects);
   }
 }
 

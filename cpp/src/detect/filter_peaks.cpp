@@ -13,12 +13,12 @@ constexpr double sidelobe_reach = 1.5;  // In box sizes: the template is larger 
 constexpr double same_place = 0.65;     // In box sizes, for the peaks of two appearances.
 
 template <class T>
-T nearest(const Grid<T>& grid, double x, double y, int binning) {
+T nearest(View<const T> grid, double x, double y, int binning) {
   const auto index = [binning](double position, int count) {
     return std::clamp(static_cast<int>(std::floor(to_binned(position, binning) + 0.501)), 0,
                       count - 1);
   };
-  return grid(index(y, grid.rows()), index(x, grid.columns()));
+  return grid(index(y, grid.rows), index(x, grid.columns));
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ const Recipe& recipe_of(const Target& target, const Scored& scored) {
 
 const Appearance& appearance_at(const Target& target, const Scored& scored, double x, double y) {
   return recipe_of(target, scored)
-      .appearances[scored.best.empty() ? 0 : nearest(scored.best, x, y, target.binning)];
+      .appearances[scored.best.empty() ? 0 : nearest(scored.best.view(), x, y, target.binning)];
 }
 
 /// Noise splits one object's peak, while a clear frame can show two that are close.
@@ -42,7 +42,8 @@ PeakRadius FilterPeaks::radius_for(double trust) const {
   return {along(target_.width), along(target_.height)};
 }
 
-Candidate FilterPeaks::candidate_at(const Scored& scored, const Peak& peak) const {
+Candidate FilterPeaks::candidate_at(const Scored& scored, ConstPlaneView background,
+                                    const Peak& peak) const {
   const int binning = target_.binning;
   const double x = (peak.x + 0.5) * binning - 0.5, y = (peak.y + 0.5) * binning - 0.5;
   const auto& [filter, width, height] = appearance_at(target_, scored, x, y);
@@ -50,22 +51,25 @@ Candidate FilterPeaks::candidate_at(const Scored& scored, const Peak& peak) cons
   const auto centred = [binning](double position, int side) {
     return side % 2 == 0 ? position - 0.5 * binning : position;
   };
-  const float score = nearest(scored.scores, x, y, binning);
+  const float score = nearest(scored.scores.view(), x, y, binning);
   const double rise = std::isnan(score) ? 0 : score - scored.calibration.centre;
-  return {.detection = {.x = centred(x, filter.columns()),
-                        .y = centred(y, filter.rows()),
-                        .width = width,
-                        .height = height},
-          .label = target_.label,
-          .combined = peak.score,
-          .fit = rise * binning / scored.norm};
+  return {
+      .detection = {.x = centred(x, filter.columns()),
+                    .y = centred(y, filter.rows()),
+                    .width = width,
+                    .height = height},
+      .label = target_.label,
+      .combined = peak.score,
+      .rise = rise,
+      .fit = rise * binning / scored.norm,
+      .borrowed = background.empty() || rise <= 0 ? 0 : -nearest(background, x, y, binning) / rise};
 }
 
-void FilterPeaks::find(const Scored& scored, ConstPlaneView combined, float level,
-                       std::vector<Candidate>& out) {
+void FilterPeaks::find(const Scored& scored, ConstPlaneView combined, ConstPlaneView background,
+                       float level, std::vector<Candidate>& out) {
   find_peaks(combined, level, radius_for(scored.trust), peaks_, threads_);
   out.clear();
-  for (const Peak& peak : peaks_) out.push_back(candidate_at(scored, peak));
+  for (const Peak& peak : peaks_) out.push_back(candidate_at(scored, background, peak));
   suppress(out, sidelobe_reach, [&](const Candidate& better, const Candidate& worse) {
     if (worse.fit < sidelobe_height * better.fit) return true;
     const Detection &a = better.detection, &b = worse.detection;

@@ -22,13 +22,14 @@ class FilterPeaks {
   FilterPeaks(const Target& target, std::optional<double> min_distance, int threads)
       : target_(target), min_distance_(min_distance), threads_(threads) {}
 
-  /// As Scorer::find, but for the log odds.
-  void find(const Scored& scored, ConstPlaneView combined, float level,
+  /// As Scorer::find, but for the log odds. `background` is its response, and may be empty.
+  void find(const Scored& scored, ConstPlaneView combined, ConstPlaneView background, float level,
             std::vector<Candidate>& out);
 
  private:
   [[nodiscard]] PeakRadius radius_for(double trust) const;
-  [[nodiscard]] Candidate candidate_at(const Scored& scored, const Peak& peak) const;
+  [[nodiscard]] Candidate candidate_at(const Scored& scored, ConstPlaneView background,
+                                       const Peak& peak) const;
 
   const Target& target_;
   std::optional<double> min_distance_;

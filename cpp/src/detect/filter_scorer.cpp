@@ -7,10 +7,8 @@
 
 #include "detect/verification.hpp"
 #include "image/eigen.hpp"
-#include "image/noise.hpp"
 #include "image/require.hpp"
 #include "image/resample.hpp"
-#include "image/statistics.hpp"
 #include "image/threads.hpp"
 #include "prepare/background_kernels.hpp"
 #include "prepare/change.hpp"
@@ -68,14 +66,17 @@ void FilterScorer::score(const Image& image, bool afresh, Scored& out) {
 
   const Image& small = binned(image);
   matcher.match(small, out.scores, out.best);
-  measure_exposure(small, out);
+  out.exposure = exposure_of(small.pixels, coarse_, threads_);
   if (out.moving) add_change(small, out);
   const bool raw = matcher.linear() && recipe.appearances.front().filter.scoring == Scoring::raw;
-  if (raw) noise_map_.level(small.pixels, matcher.norm(), afresh, out.scores, threads_);
+  const float quiet =
+      raw ? noise_map_.level(small, matcher.norm(), afresh, out.scores, threads_) : 0;
   out.calibration = calibrator_.update(
       out.scores, matcher.linear() ? LinearResponse{small.pixels, matcher.response(out.scores),
                                                     matcher.norm(), out.moving}
                                    : LinearResponse{});
+  // Noisy parts are scaled down generously, which must not lower the bar for the rest.
+  out.calibration.deviation = std::max(out.calibration.deviation, quiet);
   // A new recipe has no last frame to compare with, but the video has.
   if (fresh && !afresh) out.calibration.memory = last_.memory;
   last_ = out.calibration;
@@ -89,7 +90,9 @@ void FilterScorer::score(const Image& image, bool afresh, Scored& out) {
 
 void FilterScorer::find(const Image& image, const Scored& scored, ConstPlaneView combined,
                         float level, std::vector<Candidate>& out) {
-  peaks_.find(scored, combined, level, out);
+  const ConstPlaneView background =
+      scored.moving && moving_ ? moving_->background_response() : ConstPlaneView{};
+  peaks_.find(scored, combined, background, level, out);
   if (scored.trust > 0) verify(target_, image, scored, out, threads_);
 }
 
@@ -127,19 +130,6 @@ void FilterScorer::update_background(Matcher& matcher, bool fresh) {
   const float frames = std::min(static_cast<float>(backdrop_.age), 2 * background_span);
   const float noise = last_.deviation / static_cast<float>(matcher.norm()) / std::sqrt(frames);
   matcher.set_background(background_, 3 * noise, target_.moving.ceiling);
-}
-
-void FilterScorer::measure_exposure(const Image& image, Scored& out) {
-  constexpr int factor = 8;
-  bin(image.pixels, factor, coarse_, threads_);
-  const Totals totals = totals_of(coarse_, coarse_(0, 0));
-  const double mean = totals.sum / totals.count;
-  const double variance = std::max(totals.squares / totals.count - mean * mean, 1e-60);
-  const float noise = white_noise(image.pixels, 32);
-  const double speckle = std::pow(noise / factor, 2);
-  out.exposure = {static_cast<float>(mean + coarse_(0, 0)),
-                  static_cast<float>(std::sqrt(std::max(variance - speckle, 0.05 * variance))),
-                  noise};
 }
 
 void FilterScorer::add_change(const Image& image, Scored& out) {

@@ -30,7 +30,6 @@ class FilterScorer final : public Scorer {
   void require_room(const Recipe& recipe, const Image& image) const;
   const Image& binned(const Image& image);
   void update_background(Matcher& matcher, bool fresh);
-  void measure_exposure(const Image& image, Scored& out);
   void add_change(const Image& image, Scored& out);
   void decide_trust(const Recipe& recipe, Scored& out);
 

@@ -37,7 +37,8 @@ class Matcher {
   /// That filter's norm.
   [[nodiscard]] double norm() const { return norms_.front(); }
   [[nodiscard]] double largest_norm() const { return std::ranges::max(norms_); }
-  /// The deviation of its response to the background.
+  /// What is taken out of its response, and the deviation of that.
+  [[nodiscard]] ConstPlaneView background_response() const { return fixed_.front(); }
   [[nodiscard]] float clutter() const { return clutter_; }
 
  private:

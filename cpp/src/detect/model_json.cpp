@@ -47,11 +47,7 @@ namespace {
 constexpr std::string_view format_name = "faintly-model";
 
 Model parse(std::string_view text) {
-  const Json json =
-      Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        require(depth <= 16, "the model is nested too deeply");
-        return true;
-      });
+  const Json json = parse_bounded(text);
   require(json.is_object() && json.value("format", Json()) == format_name,
           "this is not a faintly model");
   const Json& version = json.at("version");

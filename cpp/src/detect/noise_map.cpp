@@ -24,11 +24,17 @@ Region block_at(int row, int column, ConstPlaneView frame) {
 
 }  // namespace
 
-void NoiseMap::measure(ConstPlaneView frame, int threads) {
+void NoiseMap::measure(const Image& image, int threads) {
+  const ConstPlaneView frame = image.pixels;
   measures_ = std::min(measures_ + 1, 4);
   parallel_for(threads, noise_.rows(), [&](int row, int /*worker*/) {
     for (int column = 0; column < noise_.columns(); ++column) {
-      const float now = white_noise(frame.crop(block_at(row, column, frame)), 10);
+      const Region block = block_at(row, column, frame);
+      // What fills a hole is smooth, but not quite flat.
+      const bool filled =
+          !image.seen.empty() &&
+          4 * (as_array(image.seen.view().crop(block)) == 0).count() > block.rows * block.columns;
+      const float now = filled ? 0 : white_noise(frame.crop(block), 10);
       noise_(row, column) += (now - noise_(row, column)) / static_cast<float>(measures_);
     }
   });
@@ -49,14 +55,15 @@ float NoiseMap::raised_noise(int row, int column) const {
   return std::max(noise_(row, column), (near.mean() + 3 * near.maxCoeff()) / 4);
 }
 
-void NoiseMap::level(ConstPlaneView frame, double norm, bool afresh, Plane& scores, int threads) {
+float NoiseMap::level(const Image& image, double norm, bool afresh, Plane& scores, int threads) {
+  const ConstPlaneView frame = image.pixels;
   if (afresh || noise_.empty()) {
     noise_.assign(std::max(frame.rows / block_side, 1), std::max(frame.columns / block_side, 1), 0);
     frames_ = measures_ = 0;
   }
-  if (frames_ == 0) measure(frame, threads);
+  if (frames_ == 0) measure(image, threads);
   frames_ = (frames_ + 1) % interval;
-  if (as_array(noise_.view()).maxCoeff() < 1.25F * usual_) return;
+  if (as_array(noise_.view()).maxCoeff() < 1.25F * usual_) return 0;
 
   samples_.clear();
   for (int row = 0; row < noise_.rows(); ++row) {
@@ -69,7 +76,7 @@ void NoiseMap::level(ConstPlaneView frame, double norm, bool afresh, Plane& scor
   }
   const double deviation = std::max<double>(
       robust_deviation(samples_, quantile(samples_, 0.5), scratch_), usual_ * norm);
-  if (deviation == 0) return;
+  if (deviation == 0) return 0;
   parallel_for(threads, noise_.rows(), [&](int row, int /*worker*/) {
     for (int column = 0; column < noise_.columns(); ++column) {
       const double noise = raised_noise(row, column);
@@ -80,6 +87,7 @@ void NoiseMap::level(ConstPlaneView frame, double norm, bool afresh, Plane& scor
             static_cast<float>(std::sqrt(1 + extra));
     }
   });
+  return static_cast<float>(deviation);
 }
 
 }  // namespace faintly

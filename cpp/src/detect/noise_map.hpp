@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "faintly/plane.hpp"
+#include "faintly/frame.hpp"
 
 namespace faintly {
 
@@ -10,10 +10,11 @@ namespace faintly {
 class NoiseMap {
  public:
   /// `norm` is the filter's. The noise is measured anew if `afresh`, and otherwise now and then.
-  void level(ConstPlaneView frame, double norm, bool afresh, Plane& scores, int threads);
+  /// Returns the deviation of the scores in the quiet parts, or 0 if the noise is even.
+  float level(const Image& image, double norm, bool afresh, Plane& scores, int threads);
 
  private:
-  void measure(ConstPlaneView frame, int threads);
+  void measure(const Image& image, int threads);
   [[nodiscard]] float raised_noise(int row, int column) const;
 
   Plane noise_;  // By block, as a running mean.

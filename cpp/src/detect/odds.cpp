@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <tuple>
 
 #include "detect/filter_peaks.hpp"
@@ -23,19 +24,49 @@ double blended(double of_strength, double verified, double trust) {
          doubt * (of_strength > 0 ? scale * std::log1p(of_strength / scale) : of_strength);
 }
 
+/// How far the plane is above empty ground at a place in the frame's pixels. NaN outside it.
+double rise_at(const Target& target, const Scored& scored, ConstPlaneView plane, Point place) {
+  const auto x = static_cast<int>(std::lround(to_binned(place.x, target.binning))),
+             y = static_cast<int>(std::lround(to_binned(place.y, target.binning)));
+  if (x < 0 || y < 0 || x >= plane.columns || y >= plane.rows) return std::nan("");
+  return plane(y, x) - scored.calibration.centre;
+}
+
 /// The lowest score on the way from one peak to the other, as a share of the second's.
 double saddle(const Target& target, const Scored& scored, ConstPlaneView combined,
               const Detection& from, const Candidate& to) {
-  double lowest = to.combined;
+  const double height = to.combined - scored.calibration.centre;
+  double lowest = height;
   for (const double share : {0.3, 0.4, 0.5, 0.6, 0.7}) {
-    const auto index = [&](double a, double b, int count) {
-      const double place = to_binned(std::lerp(a, b, share), target.binning);
-      return std::clamp(static_cast<int>(std::lround(place)), 0, count - 1);
-    };
-    lowest = std::fmin(lowest, combined(index(from.y, to.detection.y, combined.rows),
-                                        index(from.x, to.detection.x, combined.columns)));
+    const Point place{std::lerp(from.x, to.detection.x, share),
+                      std::lerp(from.y, to.detection.y, share)};
+    lowest = std::fmin(lowest, rise_at(target, scored, combined, place));
   }
-  return (lowest - scored.calibration.centre) / (to.combined - scored.calibration.centre);
+  return lowest / height;
+}
+
+/// Whether a peak is only the place that something of the opposite sign has left, the ridge along
+/// an edge, or the rim of a far deeper trough.
+bool is_side_effect(const Target& target, const Scored& scored, const Candidate& candidate) {
+  constexpr int directions = 24;
+  const Detection& found = candidate.detection;
+  const double chance = std::lerp(double{scored.calibration.deviation}, scored.noise, scored.trust);
+  if (candidate.rise > 5 * chance && std::abs(candidate.borrowed - 1) < 0.2) return true;
+  const double ridge = std::max(0.5 * candidate.rise, 2.5 * chance);
+  const double trough = -std::max(2.5 * candidate.rise, 5 * chance);
+  for (int direction = 0; direction < directions; ++direction) {
+    const double angle = 2 * std::numbers::pi * direction / directions;
+    const Point step{found.width * std::cos(angle), found.height * std::sin(angle)};
+    bool on_ridge = true;
+    for (const double boxes : {0.6, 1.0, 1.4, 1.8, 2.2}) {
+      const double rise = rise_at(target, scored, scored.scores,
+                                  {found.x + boxes * step.x, found.y + boxes * step.y});
+      if (boxes < 1.5 && rise < trough) return true;
+      on_ridge = on_ridge && rise > ridge;
+    }
+    if (on_ridge) return true;
+  }
+  return false;
 }
 
 /// An object that is larger than the examples, or of another shape, gives several peaks.
@@ -78,6 +109,10 @@ void give_odds(const Target& target, const Scored& scored, ConstPlaneView combin
   }
   sort_by_score(candidates);
   if (target.outlines) return;
+  for (Candidate& each : candidates) {
+    double& score = each.detection.score;
+    if (score >= 0 && is_side_effect(target, scored, each)) score = -2 - 1 / (1 + score);
+  }
   doubt_second_peaks(target, scored, combined, candidates);
   sort_by_score(candidates);
 }

@@ -4,19 +4,13 @@
 
 #include "faintly/plane.hpp"
 #include "faintly/recipe.hpp"
+#include "prepare/exposure.hpp"
 
 namespace faintly {
 
 /// A box on a plane. A negative width mirrors it.
 struct Place {
   double x, y, width, height;
-};
-
-/// The levels of a whole frame, so that features do not depend on its gain or offset.
-struct Exposure {
-  float mean = 0;
-  float contrast = 1;  ///< The deviation of the scene's brightness.
-  float noise = 0;     ///< The deviation of its white noise.
 };
 
 /// Describes the patch round a box: its gradients by direction and its brightness, each on a coarse

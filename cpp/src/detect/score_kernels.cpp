@@ -19,8 +19,8 @@ void keep_clutter(float* response, float lowest, float highest, int count) {
     const auto ratio = clamp(d, hn::Mul(value, hn::Set(d, per_lowest)), -1e4F, 1e4F);
     const auto square = hn::Mul(ratio, ratio);
     const auto real = hn::Div(square, hn::Add(square, hn::Set(d, 1.0F)));
-    const auto fixed =
-        clamp(d, hn::NegMulAdd(value, hn::Set(d, 2 * per_highest), hn::Set(d, 3.0F)), 0, 1);
+    const auto fixed = clamp(
+        d, hn::NegMulAdd(hn::Abs(value), hn::Set(d, 2 * per_highest), hn::Set(d, 3.0F)), 0, 1);
     hn::StoreU(hn::Mul(value, hn::Mul(real, fixed)), d, response + x);
   });
 }

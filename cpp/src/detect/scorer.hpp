@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "detect/patch.hpp"
 #include "faintly/calibrator.hpp"
 #include "faintly/detector.hpp"
 #include "faintly/frame.hpp"
 #include "faintly/model.hpp"
+#include "prepare/exposure.hpp"
 #include "prepare/preparer.hpp"
 
 namespace faintly {
@@ -43,7 +43,9 @@ struct Candidate {
   /// The peak's height with the other frames' evidence, in the scores' units.
   double combined = 0;
   double log_odds = 0;  ///< See Scored::trust.
-  double fit = 0;       ///< The response of a filter of unit norm, which compares across targets.
+  double rise = 0;      ///< Its height in this frame alone, above empty ground.
+  double fit = 0;       ///< The same for a filter of unit norm, which compares across targets.
+  double borrowed = 0;  ///< The share of that height that is a trough in the background.
   double overlap = 0;   ///< From 0 to 1: how far it seems to be a part of a better one.
   std::size_t target = 0;
 };

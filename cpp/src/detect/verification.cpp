@@ -7,6 +7,7 @@
 
 #include "detect/filter_peaks.hpp"
 #include "detect/memory.hpp"
+#include "detect/patch.hpp"
 #include "image/threads.hpp"
 
 namespace faintly {
@@ -86,8 +87,8 @@ void verify(const Target& target, const Image& image, const Scored& scored,
     parallel_for(threads, static_cast<int>(part.size()), [&](int index, int /*worker*/) {
       Candidate& candidate = part[index];
       // However like an object a patch looks, its peak must be more than noise makes.
-      const double z =
-          (candidate.combined - scored.calibration.centre) / std::max(scored.noise, 1e-60);
+      const double z = std::max(candidate.rise / std::max(scored.noise, 1e-60),
+                                strength_of(candidate.combined, scored.calibration));
       const double log_odds =
           std::min(log_odds_of(target, image, scored, candidate), target.score_map.score(z));
       // A frame with no contrast gives a patch nothing to be measured against.

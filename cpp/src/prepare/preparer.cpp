@@ -20,6 +20,10 @@ bool same_pixels(const Image& a, const Image& b) {
   return same;
 }
 
+bool is_blank(const Image& image) {
+  return image.sensors() == 1 && (as_array(image.pixels.view()) == image.pixels(0, 0)).all();
+}
+
 }  // namespace
 
 Preparer::Preparer(Options options)
@@ -41,7 +45,8 @@ Scene Preparer::prepare(const FrameView& frame) {
   Scene scene{.image = image};
   if (!options_.stills && last_ && size_of(last_->pixels) == size_of(image->pixels)) {
     if (same_pixels(*last_, *image)) return {.image = last_, .continuity = Continuity::repeated};
-    scene.continuity = Continuity::next;
+    // A lost signal is a cut. Less the background, it would show the scene's negative.
+    if (!is_blank(*image) && !is_blank(*last_)) scene.continuity = Continuity::next;
   }
   last_ = image;
   backdrop_ = {};

@@ -16,14 +16,14 @@ _TRUE = {"true", "yes", "y", "1", "1.0", "x"}
 _FALSE = {"false", "no", "n", "0", "0.0", ""}
 
 
-def parse_table(text: str) -> pd.DataFrame:
+def parse_table(text: str, in_frames: bool = True) -> pd.DataFrame:
     """The rows under the first line that names our columns, or ImageJ's."""
     lines = io.StringIO(text, newline=None).readlines()
     start, separator, names = _find_header(lines)
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise ValueError(f"the column {repeated[0]!r} occurs twice")
     imagej = "bx" in names or "slice" in names or re.match(r'"? "?[,;\t].*\bX\b', lines[start])
-    if not imagej and "frame" not in names and "file" not in names:
+    if in_frames and not imagej and "frame" not in names and "file" not in names:
         raise ValueError("there is no column 'frame' or 'file'")
 
     rows = {}

@@ -1,6 +1,7 @@
 """Users' dicts, lists, folders and files of shapes, as arrays by name."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from .._arrays import Array, as_real
 from ..io.frames import PathLike
 from ..io.reading import read
+from ..io.text import read_text
 
 Shape = ArrayLike | PathLike
 Shapes = Mapping[str, Shape] | Sequence[Shape] | Shape
@@ -65,12 +67,7 @@ def _read(path: Path) -> Array:
     from PIL import Image, ImageOps
 
     if path.suffix.lower() in _TABLES:
-        lines = path.read_text("utf-8-sig", "replace").replace(",", " ").lower().splitlines()
-        rows = [line.split() for line in lines if line.split() not in ([], ["x", "y"])]
-        try:
-            return np.array(rows, np.float64).reshape(len(rows), 2)
-        except ValueError:
-            raise ValueError(f"{path} must hold one vertex a line, as x,y") from None
+        return _vertices(path)
     grey = read(path)[0]
     if path.suffix.lower() in (".png", ".webp"):
         with Image.open(path) as image:
@@ -78,3 +75,16 @@ def _read(path: Path) -> Array:
         if np.ptp(opacity) > 127:
             return opacity
     return grey
+
+
+def _vertices(path: Path) -> Array:
+    from ..io.csv_reading import parse_table
+
+    text = read_text(path)
+    try:
+        if re.search(r"\b[xX]\b", text):
+            return parse_table(text, in_frames=False)[["x", "y"]].to_numpy(np.float64)
+        rows = [line.split() for line in text.replace(",", " ").splitlines() if line.strip()]
+        return np.array(rows, np.float64).reshape(len(rows), 2)
+    except ValueError as error:
+        raise ValueError(f"{path} must hold one vertex a line, as x,y: {error}") from None

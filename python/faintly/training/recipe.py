@@ -65,8 +65,11 @@ def train(
         raise ValueError("design_options need a design")
     if design is not None and poses != Poses(None, None, False):
         raise ValueError("angles, scales and mirror cannot be combined with a design")
+    labels = sorted(marks.label[~marks.reject].unique())
+    if len(labels) > 256:
+        raise ValueError(f"a model has from 1 to 256 labels, not {len(labels)}")
     targets, workers = [], as_threads(threads)
-    for label in sorted(marks.label[~marks.reject].unique()):
+    for label in labels:
         own = marks[(marks.label == label) | (marks.reject & (marks.label == ""))]
         # What is marked as something else is not this.
         others = marks[~marks.reject & (marks.label != label) & marks["index"].isin(own["index"])]

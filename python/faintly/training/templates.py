@@ -165,8 +165,10 @@ class Examples:
         for offset, fit in zip(offsets, near, strict=True):
             peaks = _core.peaks(fit / (np.abs(fit).max() or 1), 0, 1, 1, 1)
             offset[:] = np.array(peaks[0][:2]) - reach if peaks else 0
-        offsets -= offsets.mean(axis=0)
-        return offsets
+        # Further than a slip of the hand, it is the object's pose that differs, not its place.
+        slip = 2.5 / self.binning
+        offsets = np.clip(offsets - offsets.mean(axis=0), -slip, slip)
+        return offsets - offsets.mean(axis=0)
 
 
 def binning_for(shots: Sequence[Shot]) -> int:
