@@ -23,10 +23,13 @@ target_include_directories(faintly
 target_link_libraries(faintly PRIVATE
   PkgConfig::FAINTLY_FFTW PkgConfig::FAINTLY_HWY Threads::Threads
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_compile_definitions(faintly PRIVATE HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLED_TARGETS=HWY_SSSE3)
+# Some kernels keep vectors in arrays, which those of no fixed size cannot be.
+target_compile_definitions(faintly PRIVATE HWY_COMPILE_ALL_ATTAINABLE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # Nothing reads errno or traps after maths, and without these, loops that choose do not vectorise.
 target_compile_options(faintly PRIVATE -fno-math-errno -fno-trapping-math -Wall -Wextra
   $<$<BOOL:${FAINTLY_STRICT}>:-Werror>)
+set_source_files_properties(cpp/src/correlate/moment_kernels.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
 
 if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)

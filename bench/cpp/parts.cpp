@@ -57,13 +57,20 @@ Call transforms(const Setup& setup) {
   const Tiling tiling =
       choose_tiling({image.rows(), image.columns()}, {templates[0].rows(), templates[0].columns()},
                     count, 1, too_many_taps_for_plain_sums);
-  const auto fft = std::make_shared<Fft>(tiling.tile, std::min(tiling.step.rows, image.rows()));
-  Plane tile(tiling.tile.rows, 2 * tiling.tile.columns);
+  const auto [rows, columns] = tiling.tile;
+  Plane tile(rows, 2 * columns);
+  const int phases = tiling.phases;
+  const auto fft =
+      std::make_shared<Fft>(Size{rows / phases, columns / 2}, phases * tile.view().stride,
+                            (std::min(tiling.step.rows, image.rows()) + phases - 1) / phases);
   return [=, scratch = tile]() mutable {
     // A complex tile carries two real ones.
     for (int first = 0; first < tiling.count(); first += 2) {
-      fft->forward(tile, scratch);
-      for (int index = 0; index < count; ++index) fft->inverse(tile, scratch);
+      for (int phase = 0; phase < 2 * phases; ++phase) {
+        float* start = &tile(phase / 2, phase % 2 * columns);
+        fft->transform(start, scratch);
+        for (int index = 0; index < count; ++index) fft->transform_top(start, scratch);
+      }
     }
     return tile(0, 0);
   };

@@ -70,13 +70,17 @@ class Grid {
     }
   }
 
+  /// Whole cache lines. An odd number of them spreads a column over all the cache's sets.
+  static constexpr std::ptrdiff_t stride_for(int columns) {
+    constexpr std::ptrdiff_t line = 64 / sizeof(T);
+    return (((columns + line - 1) / line) | 1) * line;
+  }
+
   /// Keeps the memory if it is large enough. The pixels' values are then unspecified.
   void resize(int rows, int columns) {
-    constexpr std::ptrdiff_t line = 64 / sizeof(T);
     rows_ = rows;
     columns_ = columns;
-    // An odd number of lines spreads a column over all the cache's sets.
-    stride_ = (((columns + line - 1) / line) | 1) * line;
+    stride_ = stride_for(columns);
     const auto size = static_cast<std::size_t>(rows * stride_);
     if (size > pixels_.size()) pixels_ = Pixels(size);
   }

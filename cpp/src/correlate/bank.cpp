@@ -1,6 +1,7 @@
 #include "faintly/bank.hpp"
 
 #include <algorithm>
+#include <array>
 #include <list>
 #include <map>
 #include <mutex>
@@ -10,6 +11,7 @@
 #include "correlate/channel_maker.hpp"
 #include "correlate/correlator.hpp"
 #include "faintly/psr.hpp"
+#include "image/grey.hpp"
 #include "image/require.hpp"
 #include "image/threads.hpp"
 
@@ -25,14 +27,16 @@ class Group {
   [[nodiscard]] const std::vector<Channel>& channels() const { return maker_.channels(); }
   void add(std::size_t filter) { members_.push_back(filter); }
 
-  /// `filters` and `outputs` are those of the whole bank.
-  void run(const Image& image, const std::vector<Filter>& filters, std::optional<Scoring> forced,
-           std::span<const Correlator::Output> outputs) {
+  std::span<const Source> sources_of(const Image& image) { return maker_.make(image); }
+
+  /// `filters` and `outputs` are those of the whole bank. Returns false at a missing pixel.
+  bool run(std::span<const Source> sources, const std::vector<Filter>& filters,
+           std::optional<Scoring> forced, std::span<const Correlator::Output> outputs) {
     term_outputs_.clear();
     for (const std::size_t index : members_) {
       term_outputs_.insert(term_outputs_.end(), filters[index].terms(), outputs[index]);
     }
-    correlator_for(filters, forced).run(maker_.make(image), term_outputs_);
+    return correlator_for(filters, forced).run(sources, term_outputs_);
   }
 
  private:
@@ -63,7 +67,38 @@ struct Bank::State {
   /// Scores by each filter's own choice, unless `forced` says otherwise.
   void run(const Image& image, std::optional<Scoring> forced, std::span<const PlaneView> scores,
            std::span<const PlaneView> responses) {
-    const Size size = size_of(image.pixels);
+    aim(size_of(image.pixels), forced, scores, responses);
+    for (Group& group : groups) {
+      require(group.run(group.sources_of(image), filters, forced, outputs),
+              "the image, or a channel made of it, holds values beyond 1e30");
+    }
+    if (!forced) finish(scores);
+  }
+
+  void run(const FrameView& frame, std::optional<Scoring> forced,
+           std::span<const PlaneView> scores) {
+    const std::scoped_lock lock(mutex);
+    if (reads_as_it_is(frame)) {
+      require_readable(frame);
+      aim({frame.rows, frame.columns}, forced, scores, {});
+      if (groups.front().run(std::array{Source{frame}}, filters, forced, outputs)) {
+        if (!forced) finish(scores);
+        return;
+      }
+    }
+    convert(frame, {}, converted, threads);
+    run(converted, forced, scores, {});
+  }
+
+  /// Whether the tiles can come straight from the frame, unless it has holes to fill.
+  [[nodiscard]] bool reads_as_it_is(const FrameView& frame) const {
+    return frame.sensors == 1 && !std::holds_alternative<const double*>(frame.pixels) &&
+           groups.size() == 1 &&
+           std::ranges::equal(groups.front().channels(), std::array{Channel{}});
+  }
+
+  void aim(Size size, std::optional<Scoring> forced, std::span<const PlaneView> scores,
+           std::span<const PlaneView> responses) {
     require_frame_size(size);
     require_planes("the scores", scores, filters.size(), size);
     if (!responses.empty()) require_planes("the responses", responses, filters.size(), size);
@@ -76,18 +111,11 @@ struct Bank::State {
                             ? Correlator::Output{response, scores[index]}
                             : Correlator::Output{response.empty() ? scores[index] : response, {}});
     }
-    for (Group& group : groups) group.run(image, filters, forced, outputs);
-
-    for (std::size_t index = 0; !forced && index < filters.size(); ++index) {
-      finish(filters[index], outputs[index].response, scores[index]);
-    }
   }
 
-  void run(const FrameView& frame, std::optional<Scoring> forced,
-           std::span<const PlaneView> scores) {
-    const std::scoped_lock lock(mutex);
-    convert(frame, {}, converted, threads);
-    run(converted, forced, scores, {});
+  void finish(std::span<const PlaneView> scores) {
+    for (std::size_t index = 0; index < filters.size(); ++index)
+      finish(filters[index], outputs[index].response, scores[index]);
   }
 
   /// Turns a whole response into a score, which may be the same plane.

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "correlate/channel_maker.hpp"
-#include "image/eigen.hpp"
+#include "image/grey.hpp"
 #include "image/require.hpp"
 #include "image/threads.hpp"
 
@@ -52,8 +52,7 @@ void make_channels(const FrameView& frame, std::span<const Channel> channels,
   ChannelMaker maker({channels.begin(), channels.end()}, thread_count(threads));
   const auto sources = maker.make(image);
   for (std::size_t index = 0; index < planes.size(); ++index) {
-    as_array(planes[index]) =
-        as_array(sources[index].pixels) + static_cast<float>(sources[index].offset);
+    to_grey(sources[index].pixels, 0, 0, -sources[index].offset, planes[index]);
   }
 }
 

@@ -8,9 +8,9 @@
 
 namespace faintly {
 
-/// A plane whose true values are pixels + offset.
+/// An image whose true values are pixels + offset.
 struct Source {
-  ConstPlaneView pixels;
+  FrameView pixels = ConstPlaneView{};
   double offset = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "correlate/correlator.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -14,6 +15,9 @@ namespace {
 /// A window whose norm is a smaller share of its tile's range is flat: its response would be
 /// mostly rounding error.
 constexpr float flat_norm = 2e-5F;
+
+/// Where the real part of pixel `x` lies in a packed row of `count` pixels.
+int packed_index(int x, int count) { return x % 2 * count + x / 2 * 2; }
 
 }  // namespace
 
@@ -34,6 +38,11 @@ Region Correlator::place_of(const Kernel& kernel) const {
 
 int Correlator::channel_count() const { return static_cast<int>(kernels_.front().sums.size()); }
 
+/// The stride is a tile's, so that a packed tile fits as well as a spectrum.
+void Correlator::size_spectra(Plane& stack) const {
+  stack.resize(channel_count() * tiling_.tile.rows, 2 * tiling_.tile.columns);
+}
+
 PlaneView Correlator::layer(Plane& stack, int channel) const {
   return stack.view().crop({0, channel * tiling_.tile.rows, stack.columns(), tiling_.tile.rows});
 }
@@ -42,18 +51,15 @@ void Correlator::make_spectrum(const Kernel& kernel, Workspace& work, Plane& spe
   const auto [rows, columns] = tiling_.tile;
   const Region place = place_of(kernel);
   const float inverse_scale = 1.0F / static_cast<float>(rows * columns);
-  work.scratch.resize(rows, 2 * columns);
-  spectrum.resize(channel_count() * rows, 2 * columns);
+  size_spectra(spectrum);
   for (int channel = 0; channel < channel_count(); ++channel) {
     work.tile.assign(rows, 2 * columns, 0);
     for (int y = 0; y < place.rows; ++y) {
       const float* weights = kernel.weights.row(channel * place.rows + y);
-      for (int x = 0; x < place.columns; ++x) {
-        work.tile(place.y + y, 2 * (place.x + x)) = inverse_scale * weights[x];
-      }
+      for (int x = 0; x < place.columns; ++x)
+        work.tile(place.y + y, packed_index(place.x + x, columns)) = inverse_scale * weights[x];
     }
-    fft_->forward(work.tile, work.scratch);
-    split(work.tile, layer(spectrum, channel));
+    transform_->forward(work.tile, work.scratch, layer(spectrum, channel));
   }
 }
 
@@ -72,7 +78,7 @@ void Correlator::plan(Size frame) {
   tiling_ = chosen;
   tiling_.frame = {};  // Until the spectra are whole, since making them may run out of memory.
   if (!chosen.direct) {
-    fft_ = std::make_unique<Fft>(chosen.tile, std::min(chosen.step.rows, frame.rows));
+    transform_ = std::make_unique<TileTransform>(chosen);
     spectra_.resize(kernels_.size());
     parallel_for(static_cast<int>(workspaces_.size()), count, [&](int index, int worker) {
       make_spectrum(kernels_[index], workspaces_[worker], spectra_[index]);
@@ -85,53 +91,54 @@ void Correlator::plan(Size frame) {
 void Correlator::transform(Workspace& work) const {
   const auto [rows, columns] = tiling_.tile;
   work.tile.resize(rows, 2 * columns);
-  work.scratch.resize(rows, 2 * columns);
-  work.spectrum.resize(channel_count() * rows, 2 * columns);
+  size_spectra(work.spectrum);
   const auto& [real, imaginary] = work.parts;
   for (int channel = 0; channel < channel_count(); ++channel) {
     const PlaneView spectrum = layer(work.spectrum, channel);
     pack(real.pixels[channel], real.levels(channel), imaginary.pixels[channel],
          imaginary.levels(channel), tiling_.direct ? spectrum : work.tile.view());
-    if (tiling_.direct) continue;
-    fft_->forward(work.tile, work.scratch);
-    split(work.tile, spectrum);
+    if (!tiling_.direct) transform_->forward(work.tile, work.scratch, spectrum);
   }
 }
 
 /// Leaves both parts' responses in `work.tile`.
 void Correlator::respond(std::size_t kernel, Workspace& work) const {
-  if (!tiling_.direct) {
-    multiply_conjugate(work.spectrum, spectra_[kernel], work.tile);
-    fft_->inverse(work.tile, work.scratch);
-    return;
-  }
-  const Region place = place_of(kernels_[kernel]);
-  work.taps.clear();
-  for (int channel = 0; channel < channel_count(); ++channel) {
-    const PlaneView pixels = layer(work.spectrum, channel);
-    for (int y = 0; y < place.rows; ++y) {
-      const float* weights = kernels_[kernel].weights.row(channel * place.rows + y);
-      for (int x = 0; x < place.columns; ++x) {
-        work.taps.push_back({&pixels(place.y + y, 2 * (place.x + x)), weights[x]});
-      }
+  if (tiling_.direct) return sum_directly(kernels_[kernel], work);
+  transform_->correlate(work.spectrum, spectra_[kernel], work.tile, work.scratch);
+}
+
+void Correlator::sum_directly(const Kernel& kernel, Workspace& work) const {
+  const Region place = place_of(kernel);
+  const int columns = tiling_.tile.columns;
+  for (const int odd : {0, 1}) {
+    work.taps.clear();
+    for (int row = 0; row < kernel.weights.rows(); ++row) {
+      const float* pixels = layer(work.spectrum, row / place.rows).row(place.y + row % place.rows);
+      for (int x = 0; x < place.columns; ++x)
+        work.taps.push_back(
+            {pixels + packed_index(place.x + x + odd, columns), kernel.weights(row, x)});
     }
-  }
-  for (int y = 0; y < work.parts[0].results.rows; ++y) {
-    weighted_sum(work.taps, work.tile.row(y), 2 * tiling_.step.columns);
-    for (auto& tap : work.taps) tap.row += work.spectrum.view().stride;
+    for (int y = 0; y < work.parts[0].results.rows; ++y) {
+      weighted_sum(work.taps, &work.tile(y, odd * columns),
+                   (tiling_.step.columns + 1 - odd) / 2 * 2);
+      for (auto& tap : work.taps) tap.row += work.spectrum.view().stride;
+    }
   }
 }
 
 void Correlator::update_gains(const Kernel& kernel, Part& part) const {
   const Region place = place_of(kernel);
-  if (part.gains_of == nullptr) {
-    const int rows = part.results.rows + tiling_.support.rows - 1;
-    part.sums.build(part.pixels[0], rows, part.offsets[0], part.scale);
-  } else if (part.gains_of->size == kernel.size && part.gains_of->window == kernel.window) {
-    return;
+  const Kernel* last = std::exchange(part.gains_of, &kernel);
+  if (last != nullptr && last->size == kernel.size && last->window == kernel.window) return;
+  const int rows = part.results.rows, columns = part.results.columns;
+  part.gains.resize(rows, columns);
+  if (kernel.window.area == static_cast<double>(place.rows) * place.columns) {
+    const Region under{place.x, place.y, columns + place.columns - 1, rows + place.rows - 1};
+    return inverse_box_norms(part.pixels[0].view().crop(under), part.offsets[0], part.scale,
+                             flat_norm, part.moments, part.gains);
   }
-  part.gains_of = &kernel;
-  part.gains.resize(part.results.rows, part.results.columns);
+  if (!std::exchange(part.has_sums, true))
+    part.sums.build(part.pixels[0], rows + tiling_.support.rows - 1, part.offsets[0], part.scale);
   for (int y = 0; y < part.results.rows; ++y) {
     inverse_norms(part.sums.evaluate(kernel.window, place.y + y, place.x, part.results.columns),
                   kernel.window.area, flat_norm, part.gains.row(y), part.results.columns);
@@ -142,8 +149,9 @@ void Correlator::deliver(const Kernel& kernel, std::span<const Source> channels,
                          Workspace& work, const Output& output) const {
   Part& part = work.parts.at(part_index);
   if (part.results.rows == 0) return;
+  const float sign = part_index == 1 && !tiling_.direct ? -1 : 1;
   if (!output.response.empty()) {
-    const double gain = part.scale == 0 ? 0 : kernel.norm / part.scale;
+    const double gain = part.scale == 0 ? 0 : sign * kernel.norm / part.scale;
     double bias = 0;
     for (std::size_t channel = 0; channel < channels.size(); ++channel) {
       bias += (channels[channel].offset + part.offsets[channel]) * kernel.sums[channel];
@@ -159,18 +167,24 @@ void Correlator::deliver(const Kernel& kernel, std::span<const Source> channels,
   }
   if (!output.ncc.empty()) {
     update_gains(kernel, part);
-    unpack_normalised(work.tile, part_index, part.gains, output.ncc.crop(part.results));
+    unpack_normalised(work.tile, part_index, sign, part.gains, output.ncc.crop(part.results));
   }
 }
 
-void Correlator::run(std::span<const Source> channels, std::span<const Output> outputs) {
-  if (const Size frame = size_of(channels[0].pixels); frame != tiling_.frame) plan(frame);
+bool Correlator::run(std::span<const Source> channels, std::span<const Output> outputs) {
+  if (const Size frame{channels[0].pixels.rows, channels[0].pixels.columns}; frame != tiling_.frame)
+    plan(frame);
   const int threads = static_cast<int>(workspaces_.size());
+  std::atomic<bool> whole = true;
   parallel_for(threads, ceil_div(tiling_.count(), 2), [&](int pair, int worker) {
     Workspace& work = workspaces_[worker];
     for (int index = 2 * pair; Part& part : work.parts) {
-      part.load(channels, tiling_, index++);
+      if (!whole || !part.load(channels, tiling_, index++)) {
+        whole = false;
+        return;
+      }
       part.gains_of = nullptr;
+      part.has_sums = false;
     }
     transform(work);
     for (const std::size_t index : order_) {
@@ -179,6 +193,7 @@ void Correlator::run(std::span<const Source> channels, std::span<const Output> o
       deliver(kernels_[index], channels, 1, work, outputs[index]);
     }
   });
+  return whole;
 }
 
 }  // namespace faintly

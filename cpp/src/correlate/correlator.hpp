@@ -8,9 +8,9 @@
 #include "correlate/kernel.hpp"
 #include "correlate/tile_kernels.hpp"
 #include "correlate/tile_part.hpp"
+#include "correlate/tile_transform.hpp"
 #include "correlate/tiling.hpp"
 #include "correlate/window_sums.hpp"
-#include "image/fft.hpp"
 
 namespace faintly {
 
@@ -28,12 +28,15 @@ class Correlator {
   };
 
   Correlator(std::vector<Kernel> kernels, int threads);
-  void run(std::span<const Source> channels, std::span<const Output> outputs);
+  /// Gives up, and returns false, at a missing pixel.
+  bool run(std::span<const Source> channels, std::span<const Output> outputs);
 
  private:
   /// One of a pair of tiles.
   struct Part : TilePart {
-    WindowSums sums;
+    Grid<double> moments;  // For boxes.
+    WindowSums sums;       // For masks.
+    bool has_sums = false;
     Plane gains;                       // NCC's inverse norms...
     const Kernel* gains_of = nullptr;  // ...for this kernel's window.
   };
@@ -47,10 +50,12 @@ class Correlator {
   void plan(Size frame);
   [[nodiscard]] Region place_of(const Kernel& kernel) const;
   [[nodiscard]] int channel_count() const;
+  void size_spectra(Plane& stack) const;
   [[nodiscard]] PlaneView layer(Plane& stack, int channel) const;
   void make_spectrum(const Kernel& kernel, Workspace& work, Plane& spectrum) const;
   void transform(Workspace& work) const;
   void respond(std::size_t kernel, Workspace& work) const;
+  void sum_directly(const Kernel& kernel, Workspace& work) const;
   void update_gains(const Kernel& kernel, Part& part) const;
   void deliver(const Kernel& kernel, std::span<const Source> channels, int part_index,
                Workspace& work, const Output& output) const;
@@ -58,7 +63,7 @@ class Correlator {
   std::vector<Kernel> kernels_;
   std::vector<std::size_t> order_;  // Kernels of one size together, so that they share NCC's sums.
   Tiling tiling_;
-  std::unique_ptr<Fft> fft_;
+  std::unique_ptr<TileTransform> transform_;
   std::vector<Plane> spectra_;
   std::vector<Workspace> workspaces_;
 };

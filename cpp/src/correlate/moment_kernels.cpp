@@ -1,5 +1,6 @@
 #include "correlate/moment_kernels.hpp"
 
+#include <algorithm>
 #include <cstdint>
 
 #undef HWY_TARGET_INCLUDE
@@ -54,28 +55,75 @@ void integrate_row(const float* in, double offset, double scale, MomentRows last
   }
 }
 
+template <class D, class V>
+HWY_INLINE void store_inverse_norm(D /*d*/, V energy, float floor, float* out) {
+  const hn::Rebind<float, D> narrow;
+  const auto least = hn::Set(narrow, floor * floor), own = hn::DemoteTo(narrow, energy);
+  const auto inverse = hn::Div(hn::Set(narrow, 1.0F), hn::Sqrt(hn::Max(own, least)));
+  hn::StoreU(hn::IfThenElseZero(hn::Gt(own, least), inverse), narrow, out);
+}
+
 void inverse_norms(MomentRows windows, double area, float floor, float* out, int count) {
   const double per_pixel = 1 / area;
   map_vectors<double>(0, count, [=](auto d, int x) HWY_ATTR {
-    const hn::Rebind<float, decltype(d)> narrow;
     const auto sum = hn::LoadU(d, windows.sums + x);
     const auto mean = hn::Mul(sum, hn::Set(d, per_pixel));
-    const auto energy =
-        hn::DemoteTo(narrow, hn::NegMulAdd(sum, mean, hn::LoadU(d, windows.squares + x)));
-    const auto least = hn::Set(narrow, floor * floor);
-    const auto inverse = hn::Div(hn::Set(narrow, 1.0F), hn::Sqrt(hn::Max(energy, least)));
-    hn::StoreU(hn::IfThenElseZero(hn::Gt(energy, least), inverse), narrow, out + x);
+    store_inverse_norm(d, hn::NegMulAdd(sum, mean, hn::LoadU(d, windows.squares + x)), floor,
+                       out + x);
   });
 }
 
-void slide_columns(const float* entering, const float* leaving, float offset, MomentRows columns,
-                   int count) {
+void inverse_box_norms(ConstPlaneView pixels, float offset, double scale, float floor,
+                       Grid<double>& scratch, PlaneView out) {
+  const Doubles d;
+  constexpr int lead = 8;  // Zeros: the sums before the first column.
+  const int rows = pixels.rows - out.rows + 1, columns = pixels.columns - out.columns + 1;
+  const double per_pixel = 1.0 / (static_cast<double>(rows) * columns);
+  scratch.assign(6, lead + pixels.columns, 0);
+  const auto moments = [&](int index) {
+    return MomentRows{scratch.row(2 * index) + lead, scratch.row(2 * index + 1) + lead};
+  };
+  const MomentRows down = moments(0);
+  // Each row's norms are taken a turn late, since loads stall on stores that they partly overlap.
+  for (int y = 0; y <= pixels.rows; ++y) {
+    const MomentRows along = moments(1 + y % 2), last = moments(2 - y % 2);
+    const float* entering = pixels.row(std::min(y, pixels.rows - 1));
+    const float* leaving = y >= rows ? pixels.row(y - rows) : nullptr;
+    auto sum_so_far = hn::Zero(d), squares_so_far = sum_so_far;
+    for (int x = 0; x < pixels.columns; x += lanes(d)) {
+      const auto in = load_less(d, entering + x, offset);
+      const auto gone = leaving != nullptr ? load_less(d, leaving + x, offset) : hn::Zero(d);
+      const auto sum = hn::Add(hn::Load(d, down.sums + x), hn::Sub(in, gone));
+      const auto squares =
+          hn::MulAdd(hn::Sub(in, gone), hn::Add(in, gone), hn::Load(d, down.squares + x));
+      hn::Store(sum, d, down.sums + x);
+      hn::Store(squares, d, down.squares + x);
+      if (y + 1 < rows) continue;
+      hn::Store(running_sums(sum, sum_so_far), d, along.sums + x);
+      hn::Store(running_sums(squares, squares_so_far), d, along.squares + x);
+    }
+    if (y < rows) continue;
+    map_vectors<double>(0, out.columns, [=, row = out.row(y - rows)](auto tag, int x) HWY_ATTR {
+      const auto over_box = [&](const double* sums) HWY_ATTR {
+        return hn::Sub(hn::LoadU(tag, sums + x + columns - 1), hn::LoadU(tag, sums + x - 1));
+      };
+      const auto sum = over_box(last.sums);
+      const auto energy =
+          hn::NegMulAdd(sum, hn::Mul(sum, hn::Set(tag, per_pixel)), over_box(last.squares));
+      store_inverse_norm(tag, hn::Mul(energy, hn::Set(tag, scale * scale)), floor, row + x);
+    });
+  }
+}
+
+void slide_columns(const std::array<Slide, 2>& slides, float offset, int count) {
   each_vector<double>(0, count, [=](auto d, int x) HWY_ATTR {
-    const auto in = load_less(d, entering + x, offset), out = load_less(d, leaving + x, offset);
-    const auto change = hn::Sub(in, out);
-    hn::StoreU(hn::Add(hn::LoadU(d, columns.sums + x), change), d, columns.sums + x);
-    hn::StoreU(hn::MulAdd(change, hn::Add(in, out), hn::LoadU(d, columns.squares + x)), d,
-               columns.squares + x);
+    for (const auto& [entering, leaving, columns] : slides) {
+      const auto in = load_less(d, entering + x, offset), out = load_less(d, leaving + x, offset);
+      const auto change = hn::Sub(in, out);
+      hn::StoreU(hn::Add(hn::LoadU(d, columns.sums + x), change), d, columns.sums + x);
+      hn::StoreU(hn::MulAdd(change, hn::Add(in, out), hn::LoadU(d, columns.squares + x)), d,
+                 columns.squares + x);
+    }
   });
 }
 
@@ -87,7 +135,7 @@ void sum_rings(MomentRows outer_columns, int outer, MomentRows inner_columns, in
                    hn::Sub(hn::LoadU(d, narrow + inner), hn::LoadU(d, narrow - inner - 1)));
   };
   auto sum = hn::Zero(d), squares = sum;
-  for (int x = -outer; x < count; x += lanes(d)) {
+  for (int x = -(outer + 7) / 8 * 8; x < count; x += lanes(d)) {
     hn::StoreU(running_sums(change(outer_columns.sums + x, inner_columns.sums + x), sum), d,
                rings.sums + x);
     hn::StoreU(running_sums(change(outer_columns.squares + x, inner_columns.squares + x), squares),
@@ -96,7 +144,7 @@ void sum_rings(MomentRows outer_columns, int outer, MomentRows inner_columns, in
 }
 
 void standardise_row(const float* in, float offset, MomentRows rings, const double* counts,
-                     double floor, float* out, int count) {
+                     double floor, float* out, int count, std::array<const float*, 2> upcoming) {
   const double scale = 1 / floor;
   map_vectors<double>(0, count, [=](auto d, int x) HWY_ATTR {
     const hn::Rebind<float, decltype(d)> narrow;
@@ -110,7 +158,7 @@ void standardise_row(const float* in, float offset, MomentRows rings, const doub
     const auto ratio = hn::Div(
         hn::DemoteTo(narrow, hn::IfThenElseZero(hn::Gt(n, hn::Zero(d)), rise)), hn::Sqrt(floored));
     hn::StoreU(hn::IfThenElseZero(hn::IsFinite(ratio), ratio), narrow, out + x);
-    __builtin_prefetch(out + x + 512, 1);
+    for (const float* row : upcoming) __builtin_prefetch(row + x, 0, 2);
   });
 }
 
@@ -131,10 +179,15 @@ void inverse_norms(MomentRows windows, double area, float floor, float* out, int
   HWY_DYNAMIC_DISPATCH(inverse_norms)(windows, area, floor, out, count);
 }
 
+HWY_EXPORT(inverse_box_norms);
+void inverse_box_norms(ConstPlaneView pixels, float offset, double scale, float floor,
+                       Grid<double>& scratch, PlaneView out) {
+  HWY_DYNAMIC_DISPATCH(inverse_box_norms)(pixels, offset, scale, floor, scratch, out);
+}
+
 HWY_EXPORT(slide_columns);
-void slide_columns(const float* entering, const float* leaving, float offset, MomentRows columns,
-                   int count) {
-  HWY_DYNAMIC_DISPATCH(slide_columns)(entering, leaving, offset, columns, count);
+void slide_columns(const std::array<Slide, 2>& slides, float offset, int count) {
+  HWY_DYNAMIC_DISPATCH(slide_columns)(slides, offset, count);
 }
 
 HWY_EXPORT(sum_rings);
@@ -145,8 +198,8 @@ void sum_rings(MomentRows outer_columns, int outer, MomentRows inner_columns, in
 
 HWY_EXPORT(standardise_row);
 void standardise_row(const float* in, float offset, MomentRows rings, const double* counts,
-                     double floor, float* out, int count) {
-  HWY_DYNAMIC_DISPATCH(standardise_row)(in, offset, rings, counts, floor, out, count);
+                     double floor, float* out, int count, std::array<const float*, 2> upcoming) {
+  HWY_DYNAMIC_DISPATCH(standardise_row)(in, offset, rings, counts, floor, out, count, upcoming);
 }
 
 }  // namespace faintly

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -30,7 +29,9 @@ Spread spread_of(ConstPlaneView plane, int threads) {
   double guess = Range{}.low;
   for (int y = 0; y < plane.rows && std::isinf(guess); ++y)
     guess = range_of(plane.crop({0, y, plane.columns, 1})).low;
-  std::vector<Totals> bands(ceil_div(plane.rows, band_rows));
+  thread_local std::vector<Totals> kept_bands;
+  auto& bands = kept_bands;  // The other threads must see this one's.
+  bands.resize(ceil_div(plane.rows, band_rows));
   parallel_bands(threads, plane.rows, [&](int first, int end) {
     bands[first / band_rows] = totals_of(plane.crop({0, first, plane.columns, end - first}), guess);
   });
@@ -52,25 +53,26 @@ double clipped_length(int centre, int radius, int count) {
 /// The sums over the ring round each pixel, as they slide down a plane that has no holes.
 class RingSums {
  public:
-  RingSums(ConstPlaneView plane, Ring ring, float offset, int first)
-      : plane_(plane),
-        ring_(ring),
-        offset_(offset),
-        y_(first),
-        lead_(ceil_div(2 * ring.outer + 1, 8) * 8),
-        rows_(6, lead_ + plane.columns + ring.outer + 8),
-        outside_(plane.columns, offset) {
+  void start(ConstPlaneView plane, Ring ring, float offset, int first) {
+    plane_ = plane;
+    ring_ = ring;
+    offset_ = offset;
+    y_ = first;
+    lead_ = ceil_div(2 * ring.outer + 8, 8) * 8;
+    rows_.assign(6, lead_ + plane.columns + ring.outer + 8, 0);
+    outside_.assign(plane.columns, offset);
     for (int y = std::max(first - 1 - ring.outer, 0); y < std::min(first + ring.outer, plane.rows);
          ++y) {
-      slide(y, -1, outer);
-      if (std::abs(y - (first - 1)) <= ring.inner) slide(y, -1, inner);
+      const int also = std::abs(y - (first - 1)) <= ring.inner ? y : -1;
+      slide_columns({slide(y, -1, outer), slide(also, -1, inner)}, offset_, plane_.columns);
     }
   }
 
   /// The sums of value - offset along the next row.
   MomentRows next() {
-    slide(y_ + ring_.outer, y_ - ring_.outer - 1, outer);
-    slide(y_ + ring_.inner, y_ - ring_.inner - 1, inner);
+    slide_columns({slide(y_ + ring_.outer, y_ - ring_.outer - 1, outer),
+                   slide(y_ + ring_.inner, y_ - ring_.inner - 1, inner)},
+                  offset_, plane_.columns);
     ++y_;
     sum_rings(moments(outer), ring_.outer, moments(inner), ring_.inner, moments(rings),
               plane_.columns);
@@ -83,18 +85,18 @@ class RingSums {
   MomentRows moments(Sums which) {
     return {rows_.row(2 * which) + lead_, rows_.row(2 * which + 1) + lead_};
   }
-  void slide(int entering, int leaving, Sums which) {
+  Slide slide(int entering, int leaving, Sums which) {
     const auto row = [&](int y) {
       return y >= 0 && y < plane_.rows ? plane_.row(y) : outside_.data();
     };
-    slide_columns(row(entering), row(leaving), offset_, moments(which), plane_.columns);
+    return {row(entering), row(leaving), moments(which)};
   }
 
   ConstPlaneView plane_;
   Ring ring_;
-  float offset_;
-  int y_;
-  int lead_;
+  float offset_ = 0;
+  int y_ = 0;
+  int lead_ = 0;
   Grid<double> rows_;
   std::vector<float> outside_;
 };
@@ -102,7 +104,11 @@ class RingSums {
 /// The areas of the rings along a row, clipped to a plane that has no holes.
 class RingAreas {
  public:
-  RingAreas(Size plane, Ring ring) : plane_(plane), ring_(ring), rows_(3, plane.columns) {
+  void start(Size plane, Ring ring) {
+    plane_ = plane;
+    ring_ = ring;
+    heights_ = {};
+    rows_.resize(3, plane.columns);
     for (int x = 0; x < plane.columns; ++x) {
       rows_(0, x) = clipped_length(x, ring.outer, plane.columns);
       rows_(1, x) = clipped_length(x, ring.inner, plane.columns);
@@ -157,17 +163,33 @@ void psr(ConstPlaneView plane, PlaneView out, Ring ring, int threads) {
     as_array(present.view()) = as_array(plane).isFinite().cast<float>();
   }
 
-  const int bands = 2 * ceil_div(plane.rows, 2 * std::max(140, 8 * ring.outer));
-  parallel_for(threads, bands, [&](int band, int /*worker*/) {
-    const int first = plane.rows * band / bands;
-    RingSums sums(spread.has_holes ? filled.view() : plane, ring, offset, first);
-    RingAreas areas(size_of(plane), ring);
-    std::optional<RingSums> counts;
-    if (spread.has_holes) counts.emplace(present, ring, 0, first);
-    for (int y = first; y < plane.rows * (band + 1) / bands; ++y) {
-      standardise_row(plane.row(y), offset, sums.next(),
-                      counts ? counts->next().sums : areas.row(y),
-                      deviation_floor * spread.deviation, out.row(y), plane.columns);
+  // Strips are narrow enough for their sums to stay in the first-level cache.
+  const int strips = ceil_div(plane.columns, std::max(640, 16 * ring.outer));
+  const int bands = ceil_div(plane.rows, std::max(560, 16 * ring.outer)) * (1 + strips % 2);
+  parallel_for(threads, bands * strips, [&](int index, int /*worker*/) {
+    const auto edge = [](int length, int place, int count) { return length * place / count; };
+    const int top = edge(plane.rows, index / strips, bands),
+              bottom = edge(plane.rows, index / strips + 1, bands);
+    const int left = edge(plane.columns, index % strips, strips) / 16 * 16;
+    const int right = index % strips + 1 == strips
+                          ? plane.columns
+                          : edge(plane.columns, index % strips + 1, strips) / 16 * 16;
+    const int margin = std::min(ring.outer, left);
+    const Region read{left - margin, 0, std::min(right + ring.outer, plane.columns) - left + margin,
+                      plane.rows};
+
+    thread_local RingSums sums, counts;
+    thread_local RingAreas areas;
+    sums.start((spread.has_holes ? filled.view() : plane).crop(read), ring, offset, top);
+    areas.start({read.rows, read.columns}, ring);
+    if (spread.has_holes) counts.start(present.view().crop(read), ring, 0, top);
+    for (int y = top; y < bottom; ++y) {
+      const MomentRows rings = sums.next();
+      const auto ahead = [&](int rows) { return std::min(y + rows, plane.rows - 1); };
+      standardise_row(&plane(y, left), offset, {rings.sums + margin, rings.squares + margin},
+                      (spread.has_holes ? counts.next().sums : areas.row(y)) + margin,
+                      deviation_floor * spread.deviation, &out(y, left), right - left,
+                      {&plane(ahead(ring.outer + 3), left), &out(ahead(2), left)});
     }
   });
 }

@@ -9,16 +9,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace faintly::HWY_NAMESPACE {
 
+/// Pixels of one part of a packed row, whose odd pixels start at `odd`. A vector's `x` is even.
 template <class D>
-HWY_INLINE auto load_levelled(D d, const float* in, Levels levels) {
-  return hn::Mul(hn::Sub(hn::LoadU(d, in), hn::Set(d, levels.offset)), hn::Set(d, levels.scale));
+HWY_INLINE auto load_part(D d, const float* even, const float* odd, int x, int part) {
+  if constexpr (hn::MaxLanes(D()) == 1)
+    return hn::LoadU(d, (x % 2 == 0 ? even : odd) + x / 2 * 2 + part);
+#if HWY_TARGET != HWY_SCALAR
+  else {
+    const auto a = hn::LoadU(d, even + x), b = hn::LoadU(d, odd + x);
+    return part == 0 ? hn::OddEven(hn::DupEven(b), a) : hn::OddEven(b, hn::DupOdd(a));
+  }
+#endif
 }
 
-template <class D>
-HWY_INLINE auto load_part(D d, const float* packed, int part) {
-  auto real = hn::Zero(d), imaginary = real;
-  hn::LoadInterleaved2(d, packed, real, imaginary);
-  return part == 0 ? real : imaginary;
+/// As map_vectors, with each vector at an even x.
+template <class Body>
+HWY_INLINE HWY_FLATTEN void map_pairs(int count, const Body body) {
+  map_vectors(0, count / 2 * 2, body);
+  if (count % 2 == 1) body(hn::CappedTag<float, 1>(), count - 1);
 }
 
 /// A tile's rows are too short for the processor to notice that they are streams.
@@ -28,71 +36,33 @@ HWY_INLINE void prefetch_ahead(PlaneView out, int y) {
   for (int x = 0; x < out.columns + 15; x += 16) __builtin_prefetch(out.row(y + ahead) + x, 1);
 }
 
+// A plain loop, which the compiler vectorises for each target.
+HWY_INLINE void pack_row(const float* HWY_RESTRICT real, Levels re,
+                         const float* HWY_RESTRICT imaginary, Levels im, float* HWY_RESTRICT even,
+                         float* HWY_RESTRICT odd, int count) {
+  for (std::ptrdiff_t x = 0; x < count; x += 2) {
+    even[x] = (real[x] - re.offset) * re.scale;
+    odd[x] = (real[x + 1] - re.offset) * re.scale;
+    even[x + 1] = (imaginary[x] - im.offset) * im.scale;
+    odd[x + 1] = (imaginary[x + 1] - im.offset) * im.scale;
+  }
+}
+
 void pack(ConstPlaneView real, Levels real_levels, ConstPlaneView imaginary,
           Levels imaginary_levels, PlaneView packed) {
   for (int y = 0; y < real.rows; ++y) {
-    const float* a = real.row(y);
-    const float* b = imaginary.row(y);
-    float* out = packed.row(y);
-    map_vectors(0, real.columns, [=](auto d, int x) HWY_ATTR {
-      hn::StoreInterleaved2(load_levelled(d, a + x, real_levels),
-                            load_levelled(d, b + x, imaginary_levels), d, out + 2 * x);
-    });
-  }
-}
-
-void split(ConstPlaneView packed, PlaneView out) {
-  const int count = packed.columns / 2;
-  for (int y = 0; y < packed.rows; ++y) {
-    const float* in = packed.row(y);
-    float* parts = out.row(y);
-    map_vectors(0, count, [=](auto d, int x) HWY_ATTR {
-      auto real = hn::Zero(d), imaginary = real;
-      hn::LoadInterleaved2(d, in + 2 * x, real, imaginary);
-      hn::StoreU(real, d, parts + x);
-      hn::StoreU(imaginary, d, parts + count + x);
-    });
-  }
-}
-
-template <bool several>
-HWY_INLINE void sum_products(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
-  const int count = packed.columns / 2;
-  for (int y = 0; y < packed.rows; ++y) {
-    const float* first = a.row(y);
-    const float* second = b.row(y);
-    float* out = packed.row(y);
-    map_vectors(0, count, [=](auto d, int x) HWY_ATTR {
-      auto ar = hn::LoadU(d, first + x), ai = hn::LoadU(d, first + count + x);
-      auto br = hn::LoadU(d, second + x), bi = hn::LoadU(d, second + count + x);
-      auto real = hn::MulAdd(ar, br, hn::Mul(ai, bi));
-      auto imaginary = hn::MulSub(ai, br, hn::Mul(ar, bi));
-      for (int row = y + packed.rows; several && row < a.rows; row += packed.rows) {
-        ar = hn::LoadU(d, a.row(row) + x), ai = hn::LoadU(d, a.row(row) + count + x);
-        br = hn::LoadU(d, b.row(row) + x), bi = hn::LoadU(d, b.row(row) + count + x);
-        real = hn::MulAdd(ar, br, hn::MulAdd(ai, bi, real));
-        imaginary = hn::MulAdd(ai, br, hn::NegMulAdd(ar, bi, imaginary));
-      }
-      hn::StoreInterleaved2(real, imaginary, d, out + 2 * x);
-    });
-  }
-}
-
-void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
-  if (a.rows > packed.rows) {
-    sum_products<true>(a, b, packed);
-  } else {
-    sum_products<false>(a, b, packed);
+    pack_row(real.row(y), real_levels, imaginary.row(y), imaginary_levels, packed.row(y),
+             packed.row(y) + real.columns, real.columns);
   }
 }
 
 void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out) {
   for (int y = 0; y < out.rows; ++y) {
-    const float* in = packed.row(y);
+    const float *even = packed.row(y), *odd = even + packed.columns / 2;
     float* result = out.row(y);
     prefetch_ahead(out, y);
-    map_vectors(0, out.columns, [=](auto d, int x) HWY_ATTR {
-      const auto value = load_part(d, in + 2 * x, part);
+    map_pairs(out.columns, [=](auto d, int x) HWY_ATTR {
+      const auto value = load_part(d, even, odd, x, part);
       hn::StoreU(hn::MulAdd(value, hn::Set(d, map.gain), hn::Set(d, map.bias)), d, result + x);
     });
   }
@@ -101,26 +71,28 @@ void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out) {
 void unpack_squared(ConstPlaneView packed, int part, Affine map, float gain, bool add,
                     PlaneView out) {
   for (int y = 0; y < out.rows; ++y) {
-    const float* in = packed.row(y);
+    const float *even = packed.row(y), *odd = even + packed.columns / 2;
     float* result = out.row(y);
     if (!add) prefetch_ahead(out, y);
     each_vector(0, out.columns, [=](auto d, int x) HWY_ATTR {
       const auto value =
-          hn::MulAdd(load_part(d, in + 2 * x, part), hn::Set(d, map.gain), hn::Set(d, map.bias));
+          hn::MulAdd(load_part(d, even, odd, x, part), hn::Set(d, map.gain), hn::Set(d, map.bias));
       const auto before = add ? hn::LoadU(d, result + x) : hn::Zero(d);
       hn::StoreU(hn::MulAdd(hn::Mul(value, hn::Set(d, gain)), value, before), d, result + x);
     });
   }
 }
 
-void unpack_normalised(ConstPlaneView packed, int part, ConstPlaneView gains, PlaneView out) {
+void unpack_normalised(ConstPlaneView packed, int part, float sign, ConstPlaneView gains,
+                       PlaneView out) {
   for (int y = 0; y < out.rows; ++y) {
-    const float* in = packed.row(y);
+    const float *even = packed.row(y), *odd = even + packed.columns / 2;
     const float* gain = gains.row(y);
     float* result = out.row(y);
     prefetch_ahead(out, y);
-    map_vectors(0, out.columns, [=](auto d, int x) HWY_ATTR {
-      const auto value = hn::Mul(load_part(d, in + 2 * x, part), hn::LoadU(d, gain + x));
+    map_pairs(out.columns, [=](auto d, int x) HWY_ATTR {
+      const auto value = hn::Mul(load_part(d, even, odd, x, part),
+                                 hn::Mul(hn::LoadU(d, gain + x), hn::Set(d, sign)));
       hn::StoreU(clamp(d, value, -1, 1), d, result + x);
     });
   }
@@ -138,14 +110,6 @@ void pack(ConstPlaneView real, Levels real_levels, ConstPlaneView imaginary,
   HWY_DYNAMIC_DISPATCH(pack)(real, real_levels, imaginary, imaginary_levels, packed);
 }
 
-HWY_EXPORT(split);
-void split(ConstPlaneView packed, PlaneView out) { HWY_DYNAMIC_DISPATCH(split)(packed, out); }
-
-HWY_EXPORT(multiply_conjugate);
-void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed) {
-  HWY_DYNAMIC_DISPATCH(multiply_conjugate)(a, b, packed);
-}
-
 HWY_EXPORT(unpack);
 void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out) {
   HWY_DYNAMIC_DISPATCH(unpack)(packed, part, map, out);
@@ -158,8 +122,9 @@ void unpack_squared(ConstPlaneView packed, int part, Affine map, float gain, boo
 }
 
 HWY_EXPORT(unpack_normalised);
-void unpack_normalised(ConstPlaneView packed, int part, ConstPlaneView gains, PlaneView out) {
-  HWY_DYNAMIC_DISPATCH(unpack_normalised)(packed, part, gains, out);
+void unpack_normalised(ConstPlaneView packed, int part, float sign, ConstPlaneView gains,
+                       PlaneView out) {
+  HWY_DYNAMIC_DISPATCH(unpack_normalised)(packed, part, sign, gains, out);
 }
 
 }  // namespace faintly

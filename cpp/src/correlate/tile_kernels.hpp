@@ -2,8 +2,7 @@
 
 #include "faintly/plane.hpp"
 
-/// Vector kernels on complex tiles. A packed tile has real and imaginary parts in turn. A split
-/// one has each row's real parts before its imaginary parts.
+/// Vector kernels into and out of packed tiles, which phase_kernels.hpp describes.
 namespace faintly {
 
 /// value * gain + bias.
@@ -22,12 +21,6 @@ struct Levels {
 void pack(ConstPlaneView real, Levels real_levels, ConstPlaneView imaginary,
           Levels imaginary_levels, PlaneView packed);
 
-void split(ConstPlaneView packed, PlaneView out);
-
-/// packed = a * conj(b), from split tiles. If `a` and `b` hold several tiles, one below the
-/// other, it is the sum of their products.
-void multiply_conjugate(ConstPlaneView a, ConstPlaneView b, PlaneView packed);
-
 /// Fills `out` from the real (0) or imaginary (1) `part` of the top left of `packed`.
 void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out);
 
@@ -35,7 +28,8 @@ void unpack(ConstPlaneView packed, int part, Affine map, PlaneView out);
 void unpack_squared(ConstPlaneView packed, int part, Affine map, float gain, bool add,
                     PlaneView out);
 
-/// The part times a gain per pixel and clipped to ±1.
-void unpack_normalised(ConstPlaneView packed, int part, ConstPlaneView gains, PlaneView out);
+/// The part times `sign` and a gain per pixel, and clipped to ±1.
+void unpack_normalised(ConstPlaneView packed, int part, float sign, ConstPlaneView gains,
+                       PlaneView out);
 
 }  // namespace faintly

@@ -3,11 +3,36 @@
 #include <algorithm>
 #include <limits>
 
+#include "image/grey.hpp"
 #include "image/statistics.hpp"
 
 namespace faintly {
 
-void TilePart::load(std::span<const Source> channels, const Tiling& tiling, int index) {
+namespace {
+
+/// Copies `region` of the image, mirrored past its edges, to the top left of `out`. Returns false
+/// if a pixel is missing.
+bool copy_mirrored(const FrameView& image, Region region, PlaneView out) {
+  const int left = std::max(-region.x, 0), top = std::max(-region.y, 0);
+  const int right = std::min(region.columns, image.columns - region.x);
+  const int bottom = std::min(region.rows, image.rows - region.y);
+  if (to_grey(image, region.x + left, region.y + top, 0,
+              out.crop({left, top, right - left, bottom - top})))
+    return false;
+  for (int y = top; y < bottom && right - left < region.columns; ++y) {
+    float* row = out.row(y);
+    std::reverse_copy(row + left, row + left + left, row);
+    std::reverse_copy(row + right - (region.columns - right), row + right, row + right);
+  }
+  for (int y = 0; y < top; ++y) std::copy_n(out.row(2 * top - 1 - y), region.columns, out.row(y));
+  for (int y = bottom; y < region.rows; ++y)
+    std::copy_n(out.row(2 * bottom - 1 - y), region.columns, out.row(y));
+  return true;
+}
+
+}  // namespace
+
+bool TilePart::load(std::span<const Source> channels, const Tiling& tiling, int index) {
   const bool blank = index == tiling.count();
   const Region sources = blank ? Region{} : tiling.sources(index);
   results = blank ? Region{} : tiling.results(index);
@@ -18,7 +43,7 @@ void TilePart::load(std::span<const Source> channels, const Tiling& tiling, int 
     Plane& tile = pixels[channel];
     tile.resize(tiling.tile.rows, tiling.tile.columns);
     if (!blank) {
-      copy_mirrored(channels[channel].pixels, sources, tile);
+      if (!copy_mirrored(channels[channel].pixels, sources, tile)) return false;
       const ConstPlaneView used = tile.view().crop({0, 0, sources.columns, sources.rows});
       const Range range = range_of(used);
       const Totals middle_row = totals_of(used.crop({0, sources.rows / 2, sources.columns, 1}), 0);
@@ -34,6 +59,7 @@ void TilePart::load(std::span<const Source> channels, const Tiling& tiling, int 
     }
   }
   scale = widest >= std::numeric_limits<float>::min() ? 1 / widest : 0;
+  return true;
 }
 
 }  // namespace faintly

@@ -15,7 +15,8 @@ namespace faintly {
 /// bright tile's rounding errors cannot swamp its partner.
 struct TilePart {
   /// An `index` of tiling.count() gives a blank partner for an odd tile out.
-  void load(std::span<const Source> channels, const Tiling& tiling, int index);
+  /// Returns false if a pixel is missing.
+  bool load(std::span<const Source> channels, const Tiling& tiling, int index);
   [[nodiscard]] Levels levels(std::size_t channel) const { return {offsets[channel], scale}; }
 
   Region results;

@@ -11,6 +11,7 @@ struct Tiling {
   Size support;         ///< The box that holds every template, with their anchors together.
   Size tile;            ///< What is read and transformed.
   Size step;            ///< The part of a tile that yields results.
+  int phases = 1;       ///< Down a tile; see TileTransform.
   bool direct = false;  ///< Whether plain sums are quicker than transforms.
 
   [[nodiscard]] int count() const;
@@ -22,8 +23,5 @@ struct Tiling {
 
 /// The quickest tiling for `filters` templates over `channels`, with `taps` weights in all.
 Tiling choose_tiling(Size frame, Size support, int filters, int channels, double taps);
-
-/// Copies `region` of the image, mirrored past its edges, to the top left of `out`.
-void copy_mirrored(ConstPlaneView image, Region region, PlaneView out);
 
 }  // namespace faintly

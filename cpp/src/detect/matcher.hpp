@@ -32,7 +32,8 @@ class Matcher {
   /// Whether that filter is linear in the frame's pixels.
   [[nodiscard]] bool linear() const {
     const Filter& filter = recipe_.appearances.front().filter;
-    return filter.quadratic.empty() && filter.channels == std::vector<Channel>(1);
+    return filter.quadratic.empty() && filter.channels.size() == 1 &&
+           filter.channels.front() == Channel{};
   }
   /// That filter's norm.
   [[nodiscard]] double norm() const { return norms_.front(); }

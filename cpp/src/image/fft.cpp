@@ -4,6 +4,7 @@
 #include <fftw3.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <bit>
 #include <mutex>
 #include <stdexcept>
@@ -27,63 +28,63 @@ struct PlanDeleter {
 };
 using Plan = std::unique_ptr<fftwf_plan_s, PlanDeleter>;
 
-fftwf_complex* complex_data(Plane& tile) { return reinterpret_cast<fftwf_complex*>(tile.row(0)); }
+fftwf_complex* as_complex(float* data) { return reinterpret_cast<fftwf_complex*>(data); }
 
-/// `count` transforms, `distance` apart, of `length` points that are `step` apart.
-Plan make_plan(int length, int step, int count, int distance, int sign, Plane& in, Plane& out) {
+/// Transforms the first `count` columns of `in` into rows of `out`. No other way round is as quick,
+/// and two such passes make a 2-D transform.
+Plan plan_columns_to_rows(int length, int count, PlaneView in, PlaneView out) {
   const std::scoped_lock lock(planner_mutex());
-  // Estimated plans cost no time, touch no data and give the same result on every run.
-  Plan plan(fftwf_plan_many_dft(1, &length, count, complex_data(in), nullptr, step, distance,
-                                complex_data(out), nullptr, step, distance, sign,
+  // Estimated plans cost little time, touch no data and give the same result on every run.
+  Plan plan(fftwf_plan_many_dft(1, &length, count, as_complex(in.data), nullptr,
+                                static_cast<int>(in.stride / 2), 1, as_complex(out.data), nullptr,
+                                1, static_cast<int>(out.stride / 2), FFTW_FORWARD,
                                 FFTW_ESTIMATE | FFTW_DESTROY_INPUT));
   if (!plan) throw std::runtime_error("FFTW could not plan a transform");
   return plan;
 }
 
-void execute(const Plan& plan, Plane& in, Plane& out) {
-  fftwf_execute_dft(plan.get(), complex_data(in), complex_data(out));
-}
-
 }  // namespace
 
 struct Fft::Plans {
-  Plan forward_rows, forward_columns, inverse_columns, inverse_rows;
+  void run(const Plan& second, float* tile, Plane& scratch) const {
+    scratch.resize(size.columns, 2 * size.rows);
+    fftwf_execute_dft(down.get(), as_complex(tile), as_complex(scratch.row(0)));
+    fftwf_execute_dft(second.get(), as_complex(scratch.row(0)), as_complex(tile));
+  }
+
+  Size size;
+  Plan down, across, across_top;
 };
 
-Fft::Fft(Size size, int kept_rows) : plans_(std::make_unique<Plans>()) {
-  Plane in;
-  Plane out;
-  in.resize(size.rows, 2 * size.columns);
-  out.resize(size.rows, 2 * size.columns);
-  const int stride = static_cast<int>(in.view().stride / 2);
-  plans_->forward_rows = make_plan(size.columns, 1, size.rows, stride, FFTW_FORWARD, in, out);
-  plans_->forward_columns = make_plan(size.rows, stride, size.columns, 1, FFTW_FORWARD, in, out);
-  plans_->inverse_columns = make_plan(size.rows, stride, size.columns, 1, FFTW_BACKWARD, in, out);
-  plans_->inverse_rows = make_plan(size.columns, 1, kept_rows, stride, FFTW_BACKWARD, in, out);
+Fft::Fft(Size size, std::ptrdiff_t stride, int kept_rows) : plans_(std::make_unique<Plans>()) {
+  Plane memory, scratch;
+  memory.resize(size.rows, static_cast<int>(stride));
+  scratch.resize(size.columns, 2 * size.rows);
+  const PlaneView tile{memory.row(0), size.rows, 2 * size.columns, stride};
+  // FFTW's quickest routines take whole vectors of rows.
+  const int kept = std::min((kept_rows + 3) / 4 * 4, size.rows);
+  *plans_ = {size, plan_columns_to_rows(size.rows, size.columns, tile, scratch),
+             plan_columns_to_rows(size.columns, size.rows, scratch, tile),
+             kept < size.rows ? plan_columns_to_rows(size.columns, kept, scratch, tile) : nullptr};
 }
 
 Fft::Fft(Fft&& other) noexcept = default;
 Fft& Fft::operator=(Fft&& other) noexcept = default;
 Fft::~Fft() = default;
 
-void Fft::forward(Plane& tile, Plane& scratch) const {
-  execute(plans_->forward_rows, tile, scratch);
-  execute(plans_->forward_columns, scratch, tile);
+void Fft::transform(float* tile, Plane& scratch) const {
+  plans_->run(plans_->across, tile, scratch);
 }
 
-void Fft::inverse(Plane& tile, Plane& scratch) const {
-  execute(plans_->inverse_columns, tile, scratch);
-  execute(plans_->inverse_rows, scratch, tile);
+void Fft::transform_top(float* tile, Plane& scratch) const {
+  plans_->run(plans_->across_top ? plans_->across_top : plans_->across, tile, scratch);
 }
 
-double fft_cost_along_rows(int length) {
-  return length <= 64 ? 0.19 : length <= 384 ? 0.225 : 0.26;
-}
-
-double fft_cost_along_columns(int length) {
+double fft_cost(int length) {
   // FFTW has one straight-line routine for each power of two up to 128.
-  if (!std::has_single_bit(static_cast<unsigned>(length))) return length < 192 ? 0.42 : 0.7;
-  return length <= 64 ? 0.19 : length == 128 ? 0.22 : length == 256 ? 0.39 : 0.55;
+  if (length <= 128 && std::has_single_bit(static_cast<unsigned>(length)))
+    return length <= 16 ? 0.1 : length == 32 ? 0.12 : length == 64 ? 0.145 : 0.28;
+  return 0.34 + 0.2 * std::min(length / 1024.0, 2.0);
 }
 
 }  // namespace faintly

@@ -7,28 +7,27 @@
 
 namespace faintly {
 
-/// Unnormalised 2-D transforms of complex tiles of one size.
+/// Unnormalised 2-D transforms of complex tiles of one size, with the negative exponent.
 ///
-/// A tile is a Plane of `rows` by 2 * `columns`, with real and imaginary parts in turn. Each
-/// transform leaves its result in `tile` and spoils `scratch`. Any thread may call them.
+/// A tile is `rows` by 2 * `columns` floats, with real and imaginary parts in turn. Its rows start
+/// on cache lines, `stride` floats apart. Any thread may call these, with a scratch of its own.
 class Fft {
  public:
-  /// `kept_rows` is how many of the first rows `inverse` must deliver.
-  Fft(Size size, int kept_rows);
+  Fft(Size size, std::ptrdiff_t stride, int kept_rows);
   Fft(Fft&& other) noexcept;
   Fft& operator=(Fft&& other) noexcept;
   ~Fft();
 
-  void forward(Plane& tile, Plane& scratch) const;
-  void inverse(Plane& tile, Plane& scratch) const;
+  void transform(float* tile, Plane& scratch) const;
+  /// The same, but only the first `kept_rows` of the result are right.
+  void transform_top(float* tile, Plane& scratch) const;
 
  private:
   struct Plans;
   std::unique_ptr<Plans> plans_;
 };
 
-/// Rough nanoseconds per real pixel, for choosing a tile's size.
-double fft_cost_along_rows(int length);
-double fft_cost_along_columns(int length);
+/// Rough nanoseconds per real pixel along one axis, for choosing a tile's size.
+double fft_cost(int length);
 
 }  // namespace faintly

@@ -41,12 +41,7 @@ double offset_of(const T* pixels, const FrameView& frame) {
 
 void convert_first_sensor(const FrameView& frame, const Mask& mask, Image& image, int threads) {
   const Size size{frame.rows, frame.columns};
-  require_frame_size(size);
-  require(std::visit([](const auto* pixels) { return pixels != nullptr; }, frame.pixels),
-          "the frame's pixels are a null pointer");
-  require(
-      std::abs(frame.row_stride) >= std::ptrdiff_t{size.columns} * samples_per_pixel(frame.colour),
-      "the row stride, ", frame.row_stride, ", is shorter than a row of the ", size, " frame");
+  require_readable(frame);
   require(mask.empty() || size_of(mask) == size, "the mask is ", size_of(mask),
           " but the frame is ", size);
   threads = thread_count(threads);
@@ -56,10 +51,10 @@ void convert_first_sensor(const FrameView& frame, const Mask& mask, Image& image
       std::visit([&](const auto* pixels) { return offset_of(pixels, frame); }, frame.pixels);
   std::atomic<bool> holes = !mask.empty();
   parallel_bands(threads, size.rows, [&](int first, int end) {
-    for (int y = first; y < end; ++y) {
+    const PlaneView band = image.pixels.view().crop({0, first, size.columns, end - first});
+    if (to_grey(frame, 0, first, image.offset, band)) holes = true;
+    for (int y = first; y < end && !mask.empty(); ++y) {
       float* row = image.pixels.row(y);
-      if (grey_row(frame, y, image.offset, row)) holes = true;
-      if (mask.empty()) continue;
       const std::uint8_t* wanted = mask.row(y);
       for (int x = 0; x < size.columns; ++x) {
         row[x] = wanted[x] != 0 ? row[x] : std::numeric_limits<float>::quiet_NaN();

@@ -4,6 +4,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "image/require.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "image/grey.cpp"
 #include <hwy/foreach_target.h>
@@ -40,22 +42,33 @@ HWY_INLINE bool convert_row(const T* HWY_RESTRICT in, double offset, float* HWY_
   return missing != 0;
 }
 
-template <class T>
-bool convert_pixels(const FrameView& frame, int y, double offset, float* out) {
-  const T* in = std::get<const T*>(frame.pixels) + y * frame.row_stride;
-  switch (frame.colour) {
-    case Colour::rgb: return convert_row<Colour::rgb>(in, offset, out, frame.columns);
-    case Colour::rgba: return convert_row<Colour::rgba>(in, offset, out, frame.columns);
-    case Colour::bgr: return convert_row<Colour::bgr>(in, offset, out, frame.columns);
-    case Colour::bgra: return convert_row<Colour::bgra>(in, offset, out, frame.columns);
-    default: return convert_row<Colour::grey>(in, offset, out, frame.columns);
+template <Colour colour, class T>
+bool convert_rows(const T* in, std::ptrdiff_t stride, double offset, PlaneView out) {
+  constexpr int ahead = 6, line = 64 / sizeof(T);
+  const int samples = out.columns * samples_per_pixel(colour);
+  bool missing = false;
+  for (int y = 0; y < out.rows; ++y) {
+    // A tile's rows are too short for the processor to notice that they are streams.
+    for (int x = 0; samples < stride && y + ahead < out.rows && x < samples + line - 1; x += line)
+      __builtin_prefetch(in + (y + ahead) * stride + x);
+    missing |= convert_row<colour>(in + y * stride, offset, out.row(y), out.columns);
   }
+  return missing;
 }
 
-bool grey_row(const FrameView& frame, int y, double offset, float* out) {
-  return std::visit([&]<class T>(const T* /*pixels*/)
-                        HWY_ATTR { return convert_pixels<T>(frame, y, offset, out); },
-                    frame.pixels);
+bool to_grey(const FrameView& frame, int left, int top, double offset, PlaneView out) {
+  const auto convert = [&](const auto* pixels) HWY_ATTR {
+    const std::ptrdiff_t stride = frame.row_stride;
+    pixels += top * stride + std::ptrdiff_t{left} * samples_per_pixel(frame.colour);
+    switch (frame.colour) {
+      case Colour::rgb: return convert_rows<Colour::rgb>(pixels, stride, offset, out);
+      case Colour::rgba: return convert_rows<Colour::rgba>(pixels, stride, offset, out);
+      case Colour::bgr: return convert_rows<Colour::bgr>(pixels, stride, offset, out);
+      case Colour::bgra: return convert_rows<Colour::bgra>(pixels, stride, offset, out);
+      default: return convert_rows<Colour::grey>(pixels, stride, offset, out);
+    }
+  };
+  return std::visit(convert, frame.pixels);
 }
 
 }  // namespace faintly::HWY_NAMESPACE
@@ -64,9 +77,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace faintly {
 
-HWY_EXPORT(grey_row);
-bool grey_row(const FrameView& frame, int y, double offset, float* out) {
-  return HWY_DYNAMIC_DISPATCH(grey_row)(frame, y, offset, out);
+HWY_EXPORT(to_grey);
+bool to_grey(const FrameView& frame, int left, int top, double offset, PlaneView out) {
+  return HWY_DYNAMIC_DISPATCH(to_grey)(frame, left, top, offset, out);
+}
+
+void require_readable(const FrameView& frame) {
+  const Size size{frame.rows, frame.columns};
+  require_frame_size(size);
+  require(std::visit([](const auto* pixels) { return pixels != nullptr; }, frame.pixels),
+          "the frame's pixels are a null pointer");
+  require(
+      std::abs(frame.row_stride) >= std::ptrdiff_t{size.columns} * samples_per_pixel(frame.colour),
+      "the row stride, ", frame.row_stride, ", is shorter than a row of the ", size, " frame");
 }
 
 }  // namespace faintly

@@ -12,14 +12,18 @@
 
 namespace faintly {
 
-/// Throws std::invalid_argument, with the parts as its message, unless `condition` holds.
 template <class... Parts>
-void require(bool condition, const Parts&... parts) {
-  if (condition) return;
+[[noreturn, gnu::noinline]] void refuse(const Parts&... parts) {
   std::ostringstream message;
   message.imbue(std::locale::classic());
   (message << ... << parts);
   throw std::invalid_argument(message.str());
+}
+
+/// Throws std::invalid_argument, with the parts as its message, unless `condition` holds.
+template <class... Parts>
+void require(bool condition, const Parts&... parts) {
+  if (!condition) refuse(parts...);
 }
 
 /// Prints as width x height.

@@ -1,6 +1,7 @@
 #include "image/statistics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -45,30 +46,37 @@ Range range_of(ConstPlaneView plane) {
 
 Totals totals_of(ConstPlaneView plane, double offset) {
   Totals totals;
+  const hn::ScalableTag<double> d;
+  // Several sums at once hide the latency of the additions.
+  std::array<hn::Vec<decltype(d)>, 4> sums{}, squares{};
+  std::size_t count = 0;
+  const auto add = [&](const float* in, int which) HWY_ATTR {
+    const auto value = hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, decltype(d)>(), in));
+    const auto finite = hn::IsFinite(value);
+    const auto centred = hn::IfThenElseZero(finite, hn::Sub(value, hn::Set(d, offset)));
+    count += hn::CountTrue(d, finite);
+    sums[which] = hn::Add(sums[which], centred);
+    squares[which] = hn::MulAdd(centred, centred, squares[which]);
+  };
   for (int y = 0; y < plane.rows; ++y) {
     const float* row = plane.row(y);
-    const auto add = [&](auto d, int first, int end) HWY_ATTR {
-      const hn::Rebind<float, decltype(d)> narrow;
-      auto sum = hn::Zero(d), squares = sum;
-      std::size_t count = 0;
-      for (int x = first; x < end; x += lanes(d)) {
-        const auto value = hn::PromoteTo(d, hn::LoadU(narrow, row + x));
-        const auto finite = hn::IsFinite(value);
-        const auto centred = hn::IfThenElseZero(finite, hn::Sub(value, hn::Set(d, offset)));
-        count += hn::CountTrue(d, finite);
-        sum = hn::Add(sum, centred);
-        squares = hn::MulAdd(centred, centred, squares);
-      }
-      totals.count += static_cast<double>(count);
-      totals.sum += hn::GetLane(hn::SumOfLanes(d, sum));
-      totals.squares += hn::GetLane(hn::SumOfLanes(d, squares));
-    };
-    const hn::ScalableTag<double> d;
-    const int whole = plane.columns / lanes(d) * lanes(d);
-    add(d, 0, whole);
-    add(hn::CappedTag<double, 1>(), whole, plane.columns);
+    int x = 0;
+    for (; x + 4 * lanes(d) <= plane.columns; x += 4 * lanes(d)) {
+      for (int which = 0; which < 4; ++which) add(row + x + which * hn::Lanes(d), which);
+    }
+    for (; x + lanes(d) <= plane.columns; x += lanes(d)) add(row + x, 0);
+    for (; x < plane.columns; ++x) {
+      const double value = row[x] - offset;
+      if (std::isfinite(row[x]))
+        totals = {totals.count + 1, totals.sum + value, totals.squares + value * value};
+    }
   }
-  return totals;
+  const auto total = [d](const auto& parts) HWY_ATTR {
+    return hn::GetLane(
+        hn::SumOfLanes(d, hn::Add(hn::Add(parts[0], parts[1]), hn::Add(parts[2], parts[3]))));
+  };
+  return {totals.count + static_cast<double>(count), totals.sum + total(sums),
+          totals.squares + total(squares)};
 }
 
 std::size_t count_up_to(std::span<const float> values, float limit) {
