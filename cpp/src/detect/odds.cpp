@@ -1,6 +1,7 @@
 #include "detect/odds.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -26,10 +27,9 @@ double blended(double of_strength, double verified, double trust) {
 
 /// How far the plane is above empty ground at a place in the frame's pixels. NaN outside it.
 double rise_at(const Target& target, const Scored& scored, ConstPlaneView plane, Point place) {
-  const auto x = static_cast<int>(std::lround(to_binned(place.x, target.binning))),
-             y = static_cast<int>(std::lround(to_binned(place.y, target.binning)));
-  if (x < 0 || y < 0 || x >= plane.columns || y >= plane.rows) return std::nan("");
-  return plane(y, x) - scored.calibration.centre;
+  const double x = to_binned(place.x, target.binning) + 0.5, y = to_binned(place.y, target.binning) + 0.5;
+  if (!(x >= 0 && y >= 0 && x < plane.columns && y < plane.rows)) return std::nan("");
+  return plane(static_cast<int>(y), static_cast<int>(x)) - scored.calibration.centre;
 }
 
 /// The lowest score on the way from one peak to the other, as a share of the second's.
@@ -54,15 +54,23 @@ bool is_side_effect(const Target& target, const Scored& scored, const Candidate&
   if (candidate.rise > 5 * chance && std::abs(candidate.borrowed - 1) < 0.2) return true;
   const double ridge = std::max(0.5 * candidate.rise, 2.5 * chance);
   const double trough = -std::max(2.5 * candidate.rise, 5 * chance);
-  for (int direction = 0; direction < directions; ++direction) {
-    const double angle = 2 * std::numbers::pi * direction / directions;
-    const Point step{found.width * std::cos(angle), found.height * std::sin(angle)};
+  static const auto ways = [] {
+    std::array<Point, directions> all{};
+    for (int index = 0; index < directions; ++index) {
+      const double angle = 2 * std::numbers::pi * index / directions;
+      all[index] = {std::cos(angle), std::sin(angle)};
+    }
+    return all;
+  }();
+  for (const Point way : ways) {
+    const Point step{found.width * way.x, found.height * way.y};
     bool on_ridge = true;
     for (const double boxes : {0.6, 1.0, 1.4, 1.8, 2.2}) {
       const double rise = rise_at(target, scored, scored.scores,
                                   {found.x + boxes * step.x, found.y + boxes * step.y});
       if (boxes < 1.5 && rise < trough) return true;
       on_ridge = on_ridge && rise > ridge;
+      if (!on_ridge && boxes > 1.2) break;
     }
     if (on_ridge) return true;
   }

@@ -13,13 +13,15 @@ int next_candidate(const float* above, const float* row, const float* below, flo
                    int first, int count) {
   const hn::ScalableTag<float> d;
   int x = first;
-  for (; x + lanes(d) <= count; x += lanes(d)) {
+  if (x == 0 && row[x++] >= threshold) return 0;
+  for (; x + lanes(d) < count; x += lanes(d)) {
     const auto value = hn::LoadU(d, row + x);
     const auto high = hn::Ge(value, hn::Set(d, threshold));
     if (hn::AllFalse(d, high)) continue;
-    const auto beaten =
-        hn::Or(hn::Gt(hn::LoadU(d, above + x), value), hn::Gt(hn::LoadU(d, below + x), value));
-    const auto lane = hn::FindFirstTrue(d, hn::AndNot(beaten, high));
+    auto unbeaten = high;
+    for (const float* near : {row + x - 1, row + x + 1, above + x - 1, above + x, above + x + 1, below + x - 1, below + x, below + x + 1})
+      unbeaten = hn::AndNot(hn::Gt(hn::LoadU(d, near), value), unbeaten);
+    const auto lane = hn::FindFirstTrue(d, unbeaten);
     if (lane >= 0) return x + static_cast<int>(lane);
   }
   while (x < count && !(row[x] >= threshold)) ++x;

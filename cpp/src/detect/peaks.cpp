@@ -106,40 +106,31 @@ void find_peaks(ConstPlaneView plane, float threshold, PeakRadius radius, std::v
           std::min(radius.x, radius.y));
   radius = {std::min(radius.x, plane.columns), std::min(radius.y, plane.rows)};
 
-  thread_local std::vector<std::vector<Pixel>> kept_bands;
-  auto& bands = kept_bands;  // The other threads must see this one's.
-  bands.resize(std::max<std::size_t>(bands.size(), ceil_div(plane.rows, band_rows)));
-  for (auto& band : bands) band.clear();
-  parallel_bands(thread_count(threads), plane.rows, [&](int first, int end) {
-    for (int y = first; y < end; ++y) {
-      const auto next = [&](int from) {
-        return next_candidate(plane.row(std::max(y - 1, 0)), plane.row(y),
-                              plane.row(std::min(y + 1, plane.rows - 1)), threshold, from,
-                              plane.columns);
-      };
-      for (int x = next(0); x < plane.columns; x = next(x + 1)) {
-        // Growing squares reject most pixels early, and keep a large radius affordable.
-        bool beaten = !std::isfinite(plane(y, x));
-        for (int reach = 1; !beaten && reach < 2 * std::max(radius.x, radius.y); reach *= 2) {
-          beaten = is_beaten(plane, {y, x}, {std::min(reach, radius.x), std::min(reach, radius.y)});
-        }
-        if (!beaten) bands[first / band_rows].push_back({y, x});
+  const auto find_in_row = [&](int y, std::vector<Pixel>& unbeaten) {
+    const auto next = [&](int from) {
+      return next_candidate(plane.row(std::max(y - 1, 0)), plane.row(y),
+                            plane.row(std::min(y + 1, plane.rows - 1)), threshold, from,
+                            plane.columns);
+    };
+    for (int x = next(0); x < plane.columns; x = next(x + 1)) {
+      // Growing squares reject most pixels early, and keep a large radius affordable.
+      bool beaten = !std::isfinite(plane(y, x));
+      for (int reach = 1; !beaten && reach < 2 * std::max(radius.x, radius.y); reach *= 2) {
+        beaten = is_beaten(plane, {y, x}, {std::min(reach, radius.x), std::min(reach, radius.y)});
       }
+      if (!beaten) unbeaten.push_back({y, x});
     }
-  });
-
+  };
   out.clear();
   Mask visited;
-  for (const auto& band : bands) {
-    for (const Pixel pixel : band) {
-      const bool level = any_near(plane, pixel, {1, 1}, [&](int y, int x) {
-        return (y != pixel.y || x != pixel.x) && plane(y, x) == plane(pixel.y, pixel.x);
-      });
-      const auto peak =
-          level ? plateau_peak(plane, pixel, radius, visited) : between_pixels(plane, pixel);
-      if (peak) out.push_back(*peak);
-    }
-  }
+  gather_by_rows<Pixel>(thread_count(threads), plane.rows, find_in_row, [&](Pixel pixel) {
+    const bool level = any_near(plane, pixel, {1, 1}, [&](int y, int x) {
+      return (y != pixel.y || x != pixel.x) && plane(y, x) == plane(pixel.y, pixel.x);
+    });
+    const auto peak =
+        level ? plateau_peak(plane, pixel, radius, visited) : between_pixels(plane, pixel);
+    if (peak) out.push_back(*peak);
+  });
   std::ranges::sort(out, {},
                     [](const Peak& peak) { return std::tuple(-peak.score, peak.y, peak.x); });
 }

@@ -43,6 +43,19 @@ void keep_best(const float* HWY_RESTRICT scores, std::uint16_t index, float* HWY
   }
 }
 
+float squared_distance(const float* a, const float* b, int count) {
+  const hn::ScalableTag<float> d;
+  auto sum = hn::Zero(d);
+  int x = 0;
+  for (; x + lanes(d) <= count; x += lanes(d)) {
+    const auto difference = hn::Sub(hn::LoadU(d, a + x), hn::LoadU(d, b + x));
+    sum = hn::MulAdd(difference, difference, sum);
+  }
+  float rest = 0;
+  for (; x < count; ++x) rest += (a[x] - b[x]) * (a[x] - b[x]);
+  return rest + hn::GetLane(hn::SumOfLanes(d, sum));
+}
+
 }  // namespace faintly::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -57,6 +70,11 @@ void keep_clutter(float* response, float lowest, float highest, int count) {
 HWY_EXPORT(level_row);
 void level_row(float* scores, const float* fixed, float gain, const float* gains, int count) {
   HWY_DYNAMIC_DISPATCH(level_row)(scores, fixed, gain, gains, count);
+}
+
+HWY_EXPORT(squared_distance);
+float squared_distance(const float* a, const float* b, int count) {
+  return HWY_DYNAMIC_DISPATCH(squared_distance)(a, b, count);
 }
 
 HWY_EXPORT(keep_best);

@@ -16,4 +16,6 @@ void level_row(float* scores, const float* fixed, float gain, const float* gains
 void keep_best(const float* scores, std::uint16_t index, float* highest, std::uint16_t* best,
                int count);
 
+float squared_distance(const float* a, const float* b, int count);
+
 }  // namespace faintly

@@ -1,6 +1,5 @@
 #include "detect/verification.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,6 +7,7 @@
 #include "detect/filter_peaks.hpp"
 #include "detect/memory.hpp"
 #include "detect/patch.hpp"
+#include "detect/score_kernels.hpp"
 #include "image/threads.hpp"
 
 namespace faintly {
@@ -26,12 +26,9 @@ const Verifier& verifier_for(const Recipe& recipe, double clarity) {
 /// `features` may be empty if the verifier has no centres.
 double log_odds_by(const Verifier& verifier, double z, std::span<const float> features) {
   double log_odds = verifier.bias + verifier.slope * std::log(std::max(z, 0.01));
-  const auto own = Eigen::VectorXf::Map(features.data(), std::ssize(features));
   for (int index = 0; index < verifier.centres.rows(); ++index) {
-    const float distance =
-        (own - Eigen::VectorXf::Map(verifier.centres.row(index), own.size())).squaredNorm();
-    log_odds +=
-        verifier.weights[index] * std::exp(-static_cast<float>(verifier.sharpness) * distance);
+    const float distance = squared_distance(features.data(), verifier.centres.row(index), verifier.centres.columns());
+    log_odds += verifier.weights[index] * std::exp(-static_cast<float>(verifier.sharpness) * distance);
   }
   return log_odds;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 namespace faintly {
 
@@ -39,6 +40,21 @@ void parallel_bands(int threads, int rows, const Body& body) {
   parallel_for(threads, ceil_div(rows, band_rows), [&](int band, int /*worker*/) {
     body(band * band_rows, std::min(rows, (band + 1) * band_rows));
   });
+}
+
+/// Calls find(y, list) for each row, and then use(item) for all that was listed, in the rows' order.
+template <class Item, class Find, class Use>
+void gather_by_rows(int threads, int rows, const Find& find, const Use& use) {
+  thread_local std::vector<std::vector<Item>> kept;
+  auto& bands = kept;  // The other threads must see this one's.
+  const int count = ceil_div(rows, band_rows);
+  bands.resize(std::max<std::size_t>(bands.size(), count));
+  parallel_bands(threads, rows, [&](int first, int end) {
+    auto& list = bands[first / band_rows];
+    list.clear();
+    for (int y = first; y < end; ++y) find(y, list);
+  });
+  for (int band = 0; band < count; ++band) std::ranges::for_each(bands[band], use);
 }
 
 }  // namespace faintly

@@ -60,16 +60,16 @@ float score_patch(const outline::Field& field, const outline::Rim& rim, int x, i
       if (row < 0 || row >= real.rows || column < 0 || column >= real.columns) continue;
       const float u = pixel.weight.real(), v = pixel.weight.imag();
       seen += u * u + v * v;
-      const auto term = [&](int dy) HWY_ATTR {
+      const auto term = [&](auto sum, int dy) HWY_ATTR {
         const int from = column + first - reach;
         return hn::MulAdd(hn::Set(d, u), hn::LoadU(d, real.row(row + dy) + from),
-                          hn::Mul(hn::Set(d, v), hn::LoadU(d, imaginary.row(row + dy) + from)));
+                          hn::MulAdd(hn::Set(d, v), hn::LoadU(d, imaginary.row(row + dy) + from), sum));
       };
-      a = hn::Add(a, term(-2));
-      b = hn::Add(b, term(-1));
-      c = hn::Add(c, term(0));
-      e = hn::Add(e, term(1));
-      f = hn::Add(f, term(2));
+      a = term(a, -2);
+      b = term(b, -1);
+      c = term(c, 0);
+      e = term(e, 1);
+      f = term(f, 2);
     }
     hn::StoreU(a, d, &out[0][first]);
     hn::StoreU(b, d, &out[1][first]);

@@ -14,7 +14,7 @@ namespace faintly::HWY_NAMESPACE {
 using outline::EightRows;
 
 template <class D>
-HWY_INLINE auto sum_eight(D d, const EightRows& rows, int x) {
+HWY_INLINE auto sum_eight(D d, const EightRows& rows, std::ptrdiff_t x) {
   const auto pair = [&](int k) HWY_ATTR {
     return hn::Add(hn::LoadU(d, rows[k] + x), hn::LoadU(d, rows[k + 1] + x));
   };
@@ -32,9 +32,12 @@ HWY_INLINE auto sum_wide(D d, View<const std::uint8_t> rows, int offset, int x) 
   return sum;
 }
 
-void add_eight(const EightRows& rows, std::uint8_t* out, int count) {
-  map_vectors<std::uint8_t>(
-      0, count, [=](auto d, int x) HWY_ATTR { hn::StoreU(sum_eight(d, rows, x), d, out + x); });
+void add_eights(std::span<const EightRows> groups, std::ptrdiff_t shift, View<std::uint8_t> sums) {
+  for (int group = 0; group < sums.rows; ++group) {
+    map_vectors<std::uint8_t>(0, sums.columns, [shift, rows = groups[group], out = sums.row(group)](auto d, int x) HWY_ATTR {
+      hn::StoreU(sum_eight(d, rows, shift + x), d, out + x);
+    });
+  }
 }
 
 void average_eight(const EightRows& rows, bool negate, int middle, std::uint8_t* out, int count) {
@@ -90,9 +93,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace faintly {
 
-HWY_EXPORT(add_eight);
-void outline::add_eight(const EightRows& rows, std::uint8_t* out, int count) {
-  HWY_DYNAMIC_DISPATCH(add_eight)(rows, out, count);
+HWY_EXPORT(add_eights);
+void outline::add_eights(std::span<const EightRows> groups, std::ptrdiff_t shift, View<std::uint8_t> sums) {
+  HWY_DYNAMIC_DISPATCH(add_eights)(groups, shift, sums);
 }
 
 HWY_EXPORT(average_eight);

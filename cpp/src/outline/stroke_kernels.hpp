@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "faintly/plane.hpp"
 
@@ -10,7 +11,8 @@ namespace faintly::outline {
 
 using EightRows = std::array<const std::uint8_t*, 8>;
 
-void add_eight(const EightRows& rows, std::uint8_t* out, int count);
+/// Each row of `sums` gets one group, whose rows are read from `shift` bytes on.
+void add_eights(std::span<const EightRows> groups, std::ptrdiff_t shift, View<std::uint8_t> sums);
 
 /// The rounded mean, or if `negate` its reflection in `middle`.
 void average_eight(const EightRows& rows, bool negate, int middle, std::uint8_t* out, int count);

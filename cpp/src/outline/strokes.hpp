@@ -38,6 +38,7 @@ class StrokePlanes {
     return bytes_.row(stroke.direction * (rows_ + reach_) + reach_ + y + stroke.y) + lead_ +
            stroke.x;
   }
+  [[nodiscard]] std::ptrdiff_t stride() const { return bytes_.view().stride; }
 
  private:
   Grid<std::uint8_t> bytes_;  // The planes, one below the other.

@@ -35,14 +35,20 @@ Sweep::Sweep(std::span<const Figure> figures, int threads)
   }
 }
 
-/// Each row of `sums` gets eight strokes.
-void Sweep::add_strokes(const Sketch& sketch, int y, Grid<std::uint8_t>& sums) const {
-  sums.resize(static_cast<int>(sketch.strokes.size()) / 8, columns_);
-  for (int group = 0; group < sums.rows(); ++group) {
-    EightRows rows;
-    for (int k = 0; k < 8; ++k) rows[k] = planes_.row(sketch.strokes[8 * group + k], y);
-    add_eight(rows, sums.row(group), columns_);
+void Sweep::find_starts() {
+  starts_.resize(figures_.size());
+  for (std::size_t figure = 0; figure < figures_.size(); ++figure) {
+    const auto& strokes = figures_[figure].sketch.strokes;
+    starts_[figure].resize(strokes.size() / 8);
+    for (std::size_t index = 0; index < strokes.size(); ++index)
+      starts_[figure][index / 8][index % 8] = planes_.row(strokes[index], 0);
   }
+}
+
+/// Each row of `sums` gets eight strokes.
+void Sweep::add_strokes(int figure, int y, Grid<std::uint8_t>& sums) const {
+  sums.resize(static_cast<int>(starts_[figure].size()), columns_);
+  add_eights(starts_[figure], y * planes_.stride(), sums);
 }
 
 void Sweep::measure_spreads() {
@@ -56,7 +62,7 @@ void Sweep::measure_spreads() {
     for (int y = step / 2; y < rows_; y += step) {
       for (int index = first; index < end; ++index) {
         const Sketch& sketch = figures_[index].sketch;
-        add_strokes(sketch, y, scratch_[worker].sums);
+        add_strokes(index, y, scratch_[worker].sums);
         add_energy(scratch_[worker].sums, offset_of(sketch), energies[index - first]);
       }
     }
@@ -73,6 +79,7 @@ void Sweep::run(const Field& field, PlaneView scores, View<std::uint16_t> best) 
   rows_ = scores.rows;
   columns_ = scores.columns;
   planes_.compute(field, reach_, threads_);
+  find_starts();
   measure_spreads();
   parallel_for(threads_, ceil_div(scores.rows, band_rows), [&](int band, int worker) {
     auto& [sums, lead] = scratch_[worker];
@@ -80,7 +87,7 @@ void Sweep::run(const Field& field, PlaneView scores, View<std::uint16_t> best) 
       lead.assign(scores.columns, std::numeric_limits<std::int16_t>::min());
       for (int index = 0; index < std::ssize(figures_); ++index) {
         const Sketch& sketch = figures_[index].sketch;
-        add_strokes(sketch, y, sums);
+        add_strokes(index, y, sums);
         challenge(sums, offset_of(sketch), gains_[index], index, {lead.data(), best.row(y)});
       }
       widen(lead.data(), unit, scores.row(y), scores.columns);
@@ -96,9 +103,10 @@ std::vector<std::uint16_t> Sweep::contenders(int x, int y) const {
   for (std::size_t index = 0; index < figures_.size(); ++index) {
     const Sketch& sketch = figures_[index].sketch;
     std::array<int, side * side> sums{};
-    for (const Stroke& stroke : sketch.strokes) {
+    for (std::size_t stroke = 0; stroke < sketch.strokes.size(); ++stroke) {
+      const std::uint8_t* start = starts_[index][stroke / 8][stroke % 8];
       for (int k = 0; k < side * side; ++k)
-        sums[k] += planes_.row(stroke, top + k / side)[left + k % side];
+        sums[k] += start[(top + k / side) * planes_.stride() + left + k % side];
     }
     ranks.emplace_back((std::ranges::max(sums) - offset_of(sketch)) * gains_[index], index);
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "outline/figure.hpp"
+#include "outline/stroke_kernels.hpp"
 #include "outline/strokes.hpp"
 
 namespace faintly::outline {
@@ -30,7 +31,8 @@ class Sweep {
     std::vector<std::int16_t> lead;
   };
 
-  void add_strokes(const Sketch& sketch, int y, Grid<std::uint8_t>& sums) const;
+  void find_starts();
+  void add_strokes(int figure, int y, Grid<std::uint8_t>& sums) const;
   void measure_spreads();
 
   std::span<const Figure> figures_;
@@ -38,6 +40,7 @@ class Sweep {
   int reach_ = 0;
   int rows_ = 0, columns_ = 0;
   StrokePlanes planes_;
+  std::vector<std::vector<EightRows>> starts_;  // Of each figure's strokes, for the top row.
   std::vector<float> spreads_;
   std::vector<int> gains_;
   std::vector<Scratch> scratch_;

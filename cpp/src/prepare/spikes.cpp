@@ -1,7 +1,7 @@
 #include "prepare/spikes.hpp"
 
 #include <algorithm>
-#include <mutex>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -17,20 +17,40 @@
 HWY_BEFORE_NAMESPACE();
 namespace faintly::HWY_NAMESPACE {
 
-/// The next column from `first` on, short of the last few, that is more than `least` above or below
-/// both its neighbours in the row. Otherwise the first that was not looked at.
-int next_suspect(const float* row, float least, int first, int count) {
-  const hn::ScalableTag<float> d;
-  int x = first;
-  for (; x > 0 && x + lanes(d) < count; x += lanes(d)) {
-    const auto value = hn::LoadU(d, row + x), left = hn::LoadU(d, row + x - 1),
-               right = hn::LoadU(d, row + x + 1);
-    const auto apart =
-        hn::Max(hn::Sub(value, hn::Max(left, right)), hn::Sub(hn::Min(left, right), value));
-    const auto lane = hn::FindFirstTrue(d, hn::Gt(apart, hn::Set(d, least)));
-    if (lane >= 0) return x + static_cast<int>(lane);
-  }
-  return x;
+/// Whether a value is further outside its neighbours' range than noise or a real feature goes.
+template <class D, class V>
+HWY_INLINE auto is_spike(D d, V value, V low, V high, float least) {
+  const auto outside = hn::Max(hn::Sub(value, high), hn::Sub(low, value));
+  return hn::Gt(outside, hn::MulAdd(hn::Sub(high, low), hn::Set(d, 3.0F), hn::Set(d, least)));
+}
+
+/// Lists the spikes of row `y`, with the values that they should have.
+void find_spikes(ConstPlaneView plane, int y, float least, std::vector<Repair>& repairs) {
+  const float *above = plane.row(neighbours(y, plane.rows).first), *row = plane.row(y),
+              *below = plane.row(neighbours(y, plane.rows).second);
+  const auto look = [&](auto d, int left, int x, int right) HWY_ATTR {
+    const auto value = hn::LoadU(d, row + x);
+    auto low = hn::Min(hn::LoadU(d, row + left), hn::LoadU(d, row + right));
+    auto high = hn::Max(hn::LoadU(d, row + left), hn::LoadU(d, row + right));
+    if (hn::AllFalse(d, is_spike(d, value, low, high, least))) return;
+    for (const float* near : {above + left, above + x, above + right, below + left, below + x, below + right}) {
+      low = hn::Min(low, hn::LoadU(d, near));
+      high = hn::Max(high, hn::LoadU(d, near));
+    }
+    const auto spikes = is_spike(d, value, low, high, least);
+    if (hn::AllFalse(d, spikes)) return;
+    std::array<float, hn::MaxLanes(decltype(d)())> repaired{};
+    hn::StoreU(hn::IfThenElse(spikes, hn::Mul(hn::Add(low, high), hn::Set(d, 0.5F)), value), d, repaired.data());
+    for (int lane = 0; lane < lanes(d); ++lane) {
+      if (repaired[lane] != row[x + lane]) repairs.push_back({y, x + lane, repaired[lane]});
+    }
+  };
+  const hn::CappedTag<float, 1> single;
+  const int last = plane.columns - 1;
+  look(single, 1, 0, 1);
+  // A pixel that is listed twice gets the same value twice.
+  map_vectors(0, last - 1, [&](auto d, int x) HWY_ATTR { look(d, x, x + 1, x + 2); });
+  look(single, last - 1, last, last - 1);
 }
 
 }  // namespace faintly::HWY_NAMESPACE
@@ -39,33 +59,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace faintly {
 
-HWY_EXPORT(next_suspect);
+HWY_EXPORT(find_spikes);
 
 void remove_spikes(Image& image, int threads) {
   for (Image& sensor : image.other_sensors) remove_spikes(sensor, threads);
   Plane& plane = image.pixels;
   if (plane.rows() < 3 || plane.columns() < 3) return;
   const float least = 6 * white_noise(plane, 24);
-  std::vector<std::pair<float*, float>> repairs;
-  std::mutex mutex;
-  parallel_bands(threads, plane.rows(), [&](int first, int end) {
-    for (int y = first; y < end; ++y) {
-      const auto [above, below] = neighbours(y, plane.rows());
-      for (int x = 0; x < plane.columns();
-           x = HWY_DYNAMIC_DISPATCH(next_suspect)(plane.row(y), least, x + 1, plane.columns())) {
-        const auto [left, right] = neighbours(x, plane.columns());
-        const float value = plane(y, x);
-        if (std::abs(value - plane(y, left)) <= least) continue;
-        const auto [low, high] = std::minmax(
-            {plane(above, left), plane(above, x), plane(above, right), plane(y, left),
-             plane(y, right), plane(below, left), plane(below, x), plane(below, right)});
-        if (std::max(value - high, low - value) <= 3 * (high - low) + least) continue;
-        const std::scoped_lock lock(mutex);
-        repairs.emplace_back(&plane(y, x), (low + high) / 2);
-      }
-    }
-  });
-  for (const auto& [pixel, value] : repairs) *pixel = value;
+  gather_by_rows<Repair>(
+      threads, plane.rows(),
+      [&](int y, auto& repairs) { HWY_DYNAMIC_DISPATCH(find_spikes)(plane, y, least, repairs); },
+      [&](const Repair& repair) { plane(repair.y, repair.x) = repair.value; });
 }
 
 }  // namespace faintly

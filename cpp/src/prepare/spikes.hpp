@@ -4,6 +4,11 @@
 
 namespace faintly {
 
+struct Repair {
+  int y, x;
+  float value;
+};
+
 /// Objects with a shorter side than this may themselves be single pixels.
 inline constexpr double least_side_without_spikes = 4;
 
