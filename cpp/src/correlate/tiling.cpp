@@ -39,8 +39,9 @@ double cost_of(const Tiling& tiling, int filters, int channels, double taps) {
                           : channels * (down + across + product_cost) +
                                 filters * (channels * product_cost + down + across * kept);
   // Several complex tiles are in use at once, and should stay in the second-level cache.
-  const double misses = 1 + 0.1 * std::max(std::log2(area / 16384), 0.0);
-  const double pairs = ceil_div(tiling.count(), 2);
+  const double misses = 1 + 0.13 * std::max(std::log2(area / 16384), 0.0);
+  // A bank may be used only once, so the kernels' own transforms count a little.
+  const double pairs = ceil_div(tiling.count(), 2) + 0.3;
   return pairs * ((channels * packing_cost + work) * misses * area +
                   cost_per_result_row * filters * kept * rows);
 }

@@ -27,7 +27,8 @@ double blended(double of_strength, double verified, double trust) {
 
 /// How far the plane is above empty ground at a place in the frame's pixels. NaN outside it.
 double rise_at(const Target& target, const Scored& scored, ConstPlaneView plane, Point place) {
-  const double x = to_binned(place.x, target.binning) + 0.5, y = to_binned(place.y, target.binning) + 0.5;
+  const double x = to_binned(place.x, target.binning) + 0.5,
+               y = to_binned(place.y, target.binning) + 0.5;
   if (!(x >= 0 && y >= 0 && x < plane.columns && y < plane.rows)) return std::nan("");
   return plane(static_cast<int>(y), static_cast<int>(x)) - scored.calibration.centre;
 }

@@ -19,7 +19,8 @@ int next_candidate(const float* above, const float* row, const float* below, flo
     const auto high = hn::Ge(value, hn::Set(d, threshold));
     if (hn::AllFalse(d, high)) continue;
     auto unbeaten = high;
-    for (const float* near : {row + x - 1, row + x + 1, above + x - 1, above + x, above + x + 1, below + x - 1, below + x, below + x + 1})
+    for (const float* near : {row + x - 1, row + x + 1, above + x - 1, above + x, above + x + 1,
+                              below + x - 1, below + x, below + x + 1})
       unbeaten = hn::AndNot(hn::Gt(hn::LoadU(d, near), value), unbeaten);
     const auto lane = hn::FindFirstTrue(d, unbeaten);
     if (lane >= 0) return x + static_cast<int>(lane);

@@ -27,8 +27,10 @@ const Verifier& verifier_for(const Recipe& recipe, double clarity) {
 double log_odds_by(const Verifier& verifier, double z, std::span<const float> features) {
   double log_odds = verifier.bias + verifier.slope * std::log(std::max(z, 0.01));
   for (int index = 0; index < verifier.centres.rows(); ++index) {
-    const float distance = squared_distance(features.data(), verifier.centres.row(index), verifier.centres.columns());
-    log_odds += verifier.weights[index] * std::exp(-static_cast<float>(verifier.sharpness) * distance);
+    const float distance =
+        squared_distance(features.data(), verifier.centres.row(index), verifier.centres.columns());
+    log_odds +=
+        verifier.weights[index] * std::exp(-static_cast<float>(verifier.sharpness) * distance);
   }
   return log_odds;
 }

@@ -42,7 +42,8 @@ void parallel_bands(int threads, int rows, const Body& body) {
   });
 }
 
-/// Calls find(y, list) for each row, and then use(item) for all that was listed, in the rows' order.
+/// Calls find(y, list) for each row, and then use(item) for all that was listed, in the rows'
+/// order.
 template <class Item, class Find, class Use>
 void gather_by_rows(int threads, int rows, const Find& find, const Use& use) {
   thread_local std::vector<std::vector<Item>> kept;

@@ -62,8 +62,9 @@ float score_patch(const outline::Field& field, const outline::Rim& rim, int x, i
       seen += u * u + v * v;
       const auto term = [&](auto sum, int dy) HWY_ATTR {
         const int from = column + first - reach;
-        return hn::MulAdd(hn::Set(d, u), hn::LoadU(d, real.row(row + dy) + from),
-                          hn::MulAdd(hn::Set(d, v), hn::LoadU(d, imaginary.row(row + dy) + from), sum));
+        return hn::MulAdd(
+            hn::Set(d, u), hn::LoadU(d, real.row(row + dy) + from),
+            hn::MulAdd(hn::Set(d, v), hn::LoadU(d, imaginary.row(row + dy) + from), sum));
       };
       a = term(a, -2);
       b = term(b, -1);

@@ -34,9 +34,10 @@ HWY_INLINE auto sum_wide(D d, View<const std::uint8_t> rows, int offset, int x) 
 
 void add_eights(std::span<const EightRows> groups, std::ptrdiff_t shift, View<std::uint8_t> sums) {
   for (int group = 0; group < sums.rows; ++group) {
-    map_vectors<std::uint8_t>(0, sums.columns, [shift, rows = groups[group], out = sums.row(group)](auto d, int x) HWY_ATTR {
-      hn::StoreU(sum_eight(d, rows, shift + x), d, out + x);
-    });
+    map_vectors<std::uint8_t>(
+        0, sums.columns,
+        [shift, rows = groups[group], out = sums.row(group)](auto d, int x)
+            HWY_ATTR { hn::StoreU(sum_eight(d, rows, shift + x), d, out + x); });
   }
 }
 
@@ -94,7 +95,8 @@ HWY_AFTER_NAMESPACE();
 namespace faintly {
 
 HWY_EXPORT(add_eights);
-void outline::add_eights(std::span<const EightRows> groups, std::ptrdiff_t shift, View<std::uint8_t> sums) {
+void outline::add_eights(std::span<const EightRows> groups, std::ptrdiff_t shift,
+                         View<std::uint8_t> sums) {
   HWY_DYNAMIC_DISPATCH(add_eights)(groups, shift, sums);
 }
 

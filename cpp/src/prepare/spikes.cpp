@@ -33,14 +33,16 @@ void find_spikes(ConstPlaneView plane, int y, float least, std::vector<Repair>& 
     auto low = hn::Min(hn::LoadU(d, row + left), hn::LoadU(d, row + right));
     auto high = hn::Max(hn::LoadU(d, row + left), hn::LoadU(d, row + right));
     if (hn::AllFalse(d, is_spike(d, value, low, high, least))) return;
-    for (const float* near : {above + left, above + x, above + right, below + left, below + x, below + right}) {
+    for (const float* near :
+         {above + left, above + x, above + right, below + left, below + x, below + right}) {
       low = hn::Min(low, hn::LoadU(d, near));
       high = hn::Max(high, hn::LoadU(d, near));
     }
     const auto spikes = is_spike(d, value, low, high, least);
     if (hn::AllFalse(d, spikes)) return;
     std::array<float, hn::MaxLanes(decltype(d)())> repaired{};
-    hn::StoreU(hn::IfThenElse(spikes, hn::Mul(hn::Add(low, high), hn::Set(d, 0.5F)), value), d, repaired.data());
+    hn::StoreU(hn::IfThenElse(spikes, hn::Mul(hn::Add(low, high), hn::Set(d, 0.5F)), value), d,
+               repaired.data());
     for (int lane = 0; lane < lanes(d); ++lane) {
       if (repaired[lane] != row[x + lane]) repairs.push_back({y, x + lane, repaired[lane]});
     }

@@ -69,15 +69,18 @@ class Rehearsal:
             peaks = self._peaks(recipe)
         recipe.clutter_gain = _clutter_gain(peaks)
         # That gain has changed the scores' deviation by a known factor.
-        deviation = peaks.levels[:, 0] * (1 + recipe.clutter_gain * peaks.levels[:, 1])
-        recipe.strength, recipe.height = peaks.typical(peaks.levels[:, 3]), peaks.typical(deviation)
+        deviation = peaks.levels.deviation * (1 + recipe.clutter_gain * peaks.levels.excess)
+        recipe.strength, recipe.height = (
+            peaks.typical(peaks.levels.contrast),
+            peaks.typical(deviation),
+        )
 
         verifier, ranking = self._verifier(recipe, verify)
         verifiers = [verifier]
         random = np.random.default_rng(0)
         for clarity in _NOISY_CLARITIES:
             if clarity < peaks.clarity / 2.2:
-                noise = np.median(peaks.levels[:, 2]) * np.sqrt((peaks.clarity / clarity) ** 2 - 1)
+                noise = np.median(peaks.levels.noise) * np.sqrt((peaks.clarity / clarity) ** 2 - 1)
                 shots = [
                     _with_noise(each, noise * self.target.binning, random) for each in self.shots
                 ]
@@ -149,8 +152,8 @@ def _add_change(recipe: _core.Recipe, examples: Examples, peaks: Peaks) -> None:
     changes = [_core.change_of(image, np.zeros_like(image), level) for image in examples.images]
     mean = Template(examples.cut_from(changes).mean(axis=0), examples.width, examples.height)
     weights = mean.cropped(0.22) - mean.cropped(0.22).mean()
-    recipe.change = weights * peaks.typical(peaks.levels[:, 3]) / np.sum(weights**2)
-    recipe.saturation = level / float(np.median(peaks.levels[:, 3]))
+    recipe.change = weights * peaks.typical(peaks.levels.contrast) / np.sum(weights**2)
+    recipe.saturation = level / float(np.median(peaks.levels.contrast))
 
 
 def _with_noise(shot: Shot, deviation: float, random: np.random.Generator) -> Shot:
@@ -162,4 +165,4 @@ def _with_noise(shot: Shot, deviation: float, random: np.random.Generator) -> Sh
 def _clutter_gain(peaks: Peaks) -> float:
     """Heavy tails should raise the bar, but not so far that the examples fall below it."""
     room = np.quantile(np.maximum(peaks.at_examples(peaks.z), 0), 0.25) / (1.3 * NOISE_THRESHOLD)
-    return float(np.clip((room - 1) / max(np.median(peaks.levels[:, 1]), 1e-3), 0.1, 0.5))
+    return float(np.clip((room - 1) / max(np.median(peaks.levels.excess), 1e-3), 0.1, 0.5))

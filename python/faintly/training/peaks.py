@@ -6,6 +6,7 @@ of the objects: the share of them above a score is the share of all objects abov
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,18 @@ from .._arrays import Array, Doubles
 from .footage import Shot
 
 _MOST_PEAKS = 3000
+
+
+class Levels(NamedTuple):
+    """What each shot's scores are measured against."""
+
+    deviation: Doubles
+    excess: Doubles
+    """How much heavier than a Gaussian's the scores' lower tail is."""
+    noise: Doubles
+    contrast: Doubles
+    usual: Doubles
+    """The response expected of an object."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +40,7 @@ class Peaks:
     rejected: Array
     of_example: Array
     """For each example, its peak's row, or -1."""
-    levels: Doubles
-    """For each shot: the scores' deviation and excess, the deviation of their noise, the scene's
-    contrast, and the response expected of an object."""
+    levels: Levels
 
     def at_examples(self, values: Doubles) -> Doubles:
         return np.append(values, -np.inf)[self.of_example]
@@ -37,12 +48,13 @@ class Peaks:
     def typical(self, unit: Doubles) -> float:
         """The examples' median response, in a unit that is given for each shot."""
         responses = (
-            self.z * (self.levels[:, 0] / np.maximum(unit, 1e-9 * self.levels[:, 0]))[self.shot]
+            self.z
+            * (self.levels.deviation / np.maximum(unit, 1e-9 * self.levels.deviation))[self.shot]
         )
         return float(np.median(np.maximum(self.at_examples(responses), 0)))
 
     def ranking(self, examples: Array | slice = slice(None)) -> "Ranking":
-        heights = self.z * (self.levels[:, 0] / self.levels[:, 3])[self.shot]
+        heights = self.z * (self.levels.deviation / self.levels.contrast)[self.shot]
         return Ranking.of(heights, self.at_examples(heights)[examples])
 
     def ranking_by_z(self) -> "Ranking":
@@ -51,11 +63,11 @@ class Peaks:
     @property
     def share(self) -> Doubles:
         """Each peak's height over that expected of an object."""
-        return self.z * (self.levels[:, 0] / np.maximum(self.levels[:, 4], 1e-300))[self.shot]
+        return self.z * (self.levels.deviation / np.maximum(self.levels.usual, 1e-300))[self.shot]
 
     @property
     def clarity(self) -> float:
-        return self.typical(self.levels[:, 2])
+        return self.typical(self.levels.noise)
 
 
 def find_peaks(trial: _core.Trial, shots: Sequence[Shot], moving: bool) -> Peaks:
@@ -64,7 +76,7 @@ def find_peaks(trial: _core.Trial, shots: Sequence[Shot], moving: bool) -> Peaks
 
 def peaks_in(trial: _core.Trial, shot: Shot, moving: bool) -> Peaks:
     """Leaves the trial looking at the shot."""
-    levels = trial.look(
+    measured = trial.look(
         shot.pixels if shot.sensors is None else shot.sensors[..., None],
         shot.background if moving else None,
     )
@@ -78,7 +90,8 @@ def peaks_in(trial: _core.Trial, shot: Shot, moving: bool) -> Peaks:
     # A second peak on a marked object is certainly false.
     rejected = np.array(near(np.vstack([shot.rejects, shot.objects])).any(axis=0))
     rejected[own[own >= 0]] = False
-    return Peaks(np.zeros(len(x), int), x, y, rise / levels[0], rejected, own, np.array([levels]))
+    levels = Levels(*np.array(measured)[:, None])
+    return Peaks(np.zeros(len(x), int), x, y, rise / levels.deviation, rejected, own, levels)
 
 
 def join(parts: Sequence[Peaks]) -> Peaks:
@@ -95,7 +108,7 @@ def join(parts: Sequence[Peaks]) -> Peaks:
                 for p, start in zip(parts, starts, strict=False)
             ]
         ),
-        levels=np.concatenate([part.levels for part in parts]),
+        levels=Levels(*np.hstack([part.levels for part in parts])),
     )
 
 

@@ -43,7 +43,7 @@ def height_threshold(peaks: Peaks, heights: Doubles) -> float:
     usual = float(np.median(examples)) or NOISE_THRESHOLD * float(
         np.median(heights / peaks.z) if len(heights) else 1
     )
-    floor = usual * NOISE_THRESHOLD / (peaks.typical(peaks.levels[:, 0]) or NOISE_THRESHOLD)
+    floor = usual * NOISE_THRESHOLD / (peaks.typical(peaks.levels.deviation) or NOISE_THRESHOLD)
     levels = usual * np.geomspace(0.15, 2, 200)
 
     def count(values: Doubles) -> Doubles:

@@ -75,21 +75,14 @@ def _sample(
         kept = (np.arange(len(peaks.z)) < count) | (example >= 0) | peaks.rejected
 
         copied = np.repeat(np.arange(len(shot.objects)), _COPIES - 1)
-        boxes = shot.objects[copied]
-        places = boxes[:, :2] + 0.06 * boxes[:, 2:] * random.standard_normal((len(copied), 2))
-        zooms = np.exp(0.15 * random.standard_normal(len(copied))) * (-1) ** np.arange(len(copied))
+        missed = np.repeat(np.arange(len(shot.objects)), _NEAR_MISSES)
         patches = np.vstack(
             [
                 np.column_stack([peaks.x, peaks.y, np.ones(len(kept))])[kept],
-                np.column_stack([places, zooms]),
+                _copies(shot.objects[copied], random),
+                _near_misses(shot.objects[missed], random),
             ]
         )
-        missed = np.repeat(np.arange(len(shot.objects)), _NEAR_MISSES)
-        turn = random.uniform(0, 2 * np.pi, len(missed))
-        boxes = shot.objects[missed]
-        reach = np.sqrt(boxes[:, 2] * boxes[:, 3]) * random.uniform(0.55, 0.9, len(missed))
-        beside = boxes[:, :2] + reach[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
-        patches = np.vstack([patches, np.column_stack([beside, np.ones(len(missed))])])
         if len(patches):
             heights = np.maximum(peaks.at_examples(peaks.share), 0.2)
             z = np.concatenate([peaks.share[kept], heights[copied], 0.7 * heights[missed]])
@@ -111,6 +104,20 @@ def _sample(
             )
         first += len(shot.objects)
     return _Sample(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _copies(boxes: Floats, random: np.random.Generator) -> Doubles:
+    """x, y and zoom of a patch on each box: moved, resized, and every other one mirrored."""
+    places = boxes[:, :2] + 0.06 * boxes[:, 2:] * random.standard_normal((len(boxes), 2))
+    zooms = np.exp(0.15 * random.standard_normal(len(boxes))) * (-1) ** np.arange(len(boxes))
+    return np.column_stack([places, zooms])
+
+
+def _near_misses(boxes: Floats, random: np.random.Generator) -> Doubles:
+    turn = random.uniform(0, 2 * np.pi, len(boxes))
+    reach = np.sqrt(boxes[:, 2] * boxes[:, 3]) * random.uniform(0.55, 0.9, len(boxes))
+    beside = boxes[:, :2] + reach[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
+    return np.column_stack([beside, np.ones(len(boxes))])
 
 
 def _folds(sample: _Sample, shots: int) -> Array:
