@@ -168,7 +168,8 @@ class Examples:
         # Further than a slip of the hand, it is the object's pose that differs, not its place.
         slip = 2.5 / self.binning
         offsets = np.clip(offsets - offsets.mean(axis=0), -slip, slip)
-        return offsets - offsets.mean(axis=0)
+        offsets -= offsets.mean(axis=0)
+        return offsets
 
 
 def binning_for(shots: Sequence[Shot]) -> int:
