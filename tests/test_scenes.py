@@ -303,3 +303,27 @@ def test_a_dark_spot_and_the_place_that_it_left_are_no_bright_objects(walker, de
     counts = [len(found) for found in walker.stream(frames)]
     assert max(counts) <= 2
     assert sum(counts[45:]) == 0
+
+
+def test_small_fast_objects_gain_from_other_frames():
+    def flight(seed, height):
+        places = (np.arange(60)[:, None, None] * [(9, 3), (-7, 6), (4, -9)] + 37 * seed) % (
+            160,
+            128,
+        )
+        frames = [
+            noise(SHAPE, 100 * seed + t) + sum(height * blob(SHAPE, x, y, 1) for x, y in now)
+            for t, now in enumerate(places)
+        ]
+        rows = [(t, x, y) for t, now in enumerate(places) for x, y in now]
+        return frames, boxes(*rows).assign(width=5, height=5)
+
+    frames, truth = flight(1, 12)
+    detector = ft.train(frames, truth.sample(30, random_state=0))
+    frames, truth = flight(2, 1.8)
+    alone, together = (
+        ft.evaluate(detector.detect(frames, top=10, stills=stills), truth, 3).average_precision
+        for stills in (True, False)
+    )
+    assert alone < 0.35
+    assert together > 0.7

@@ -16,23 +16,33 @@ constexpr float disappearance = 0.03F;
 // Per pixel. The least keeps plain noise free of detections.
 constexpr float least_emergence = 1e-9F;
 constexpr float most_emergence = 1e-4F;
+
 double side_of(const Target& target) {
   return std::min(target.width, target.height) / target.binning;
 }
 
-/// Three velocities along each axis cover the target's speed, in pixels per frame. Five found no
-/// more.
-double velocity_spacing(const Target& target) {
-  return std::max(0.6 * target.speed / target.binning, 0.6);
+/// Of 2 * reach + 1 velocities along each axis that cover the target's speed, in pixels per frame.
+double spacing_for(const Target& target, int reach) {
+  return std::max(0.9 * target.speed / target.binning / (reach + 0.5), 0.6);
 }
 
-int cell_for(const Target& target) {
-  const double wanted = std::max(1.1 * velocity_spacing(target), side_of(target) / 8);
+int cell_for(const Target& target, int reach) {
+  const double wanted = std::max(1.1 * spacing_for(target, reach), side_of(target) / 8);
   return 1 << std::max(static_cast<int>(std::lround(std::log2(wanted))), 1);
 }
 
+/// Three velocities along each axis will do, unless objects move by much of their own size.
+int reach_for(const Target& target) {
+  int reach = 1;
+  while (reach < 4 && spacing_for(target, reach) > 0.4 * side_of(target)) ++reach;
+  // At most 25 states for every four pixels.
+  while (2 * reach + 1 > 2.5 * cell_for(target, reach)) --reach;
+  return reach;
+}
+
 Motion motion_for(const Target& target, int cell) {
-  const double spacing = velocity_spacing(target) / cell;
+  const int reach = reach_for(target);
+  const double spacing = spacing_for(target, reach) / cell;
   // A cell's own width already stands for much of a step's uncertainty.
   const auto stray = static_cast<float>(std::max(0.075 * spacing * spacing, 0.04));
   const Eigen::Vector3f along(stray, 1 - 2 * stray, stray);
@@ -41,7 +51,7 @@ Motion motion_for(const Target& target, int cell) {
   return {.kernels = {kernel},
           .emergence = least_emergence * static_cast<float>(cell * cell),
           .disappearance = disappearance,
-          .velocities = {.reach = 1, .spacing = static_cast<float>(spacing)},
+          .velocities = {.reach = reach, .spacing = static_cast<float>(spacing)},
           .jumps = {.probability = 0.025F,
                     .radius = std::max(static_cast<int>(std::lround(4.5 * spacing)), 2)}};
 }
@@ -53,7 +63,7 @@ int window_for(const Target& target, int cell) {
 }  // namespace
 
 Memory::Memory(const Target& target, int threads)
-    : cell_(cell_for(target)),
+    : cell_(cell_for(target, reach_for(target))),
       pixels_per_cell_(cell_ * target.binning),
       threads_(threads),
       forward_(motion_for(target, cell_), window_for(target, cell_), threads),
