@@ -161,3 +161,13 @@ def test_threads_change_nothing_and_results_are_not_shared():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_no_data_value_spoils_only_the_windows_that_hold_it():
+    random = np.random.default_rng(0)
+    image, template = random.normal(0.3, 0.01, (200, 200)), random.normal(size=(9, 9))
+    clean = ft.ncc(image, template)
+    image[20, 20] = -9999
+    errors = np.abs(ft.ncc(image, template) - clean)
+    errors[16:25, 16:25] = 0
+    assert errors.max() < 0.05

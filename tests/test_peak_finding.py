@@ -38,3 +38,9 @@ def test_missing_values_hide_no_neighbour():
     plane = blob((30, 30), 15, 15)
     plane[15, 16] = np.nan
     assert_allclose(ft.peaks(plane, 0.5)[["x", "y"]], [[15, 15]], atol=1e-6)
+
+
+def test_a_large_offset_hides_no_peak():
+    plane = np.random.default_rng(0).standard_normal((60, 60))
+    raised = ft.peaks(plane + 1e9, 1e9 + 1) - np.array([0, 0, 1e9])
+    np.testing.assert_allclose(raised, ft.peaks(plane, 1), atol=1e-4)

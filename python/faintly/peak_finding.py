@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import as_real, as_threads, as_whole
+from ._arrays import as_frame, as_real, as_threads, as_whole
 
 
 def peaks(
@@ -18,5 +18,10 @@ def peaks(
     """
     radius = as_whole(radius, "radius")
     array = as_real(plane, "the plane", (2,))
-    rows = _core.peaks(array, threshold, radius, radius, as_threads(threads))
-    return pd.DataFrame(np.reshape(rows, (-1, 3)), columns=["x", "y", "score"])
+    level = 0.0
+    if not np.can_cast(array.dtype, np.float32):
+        # Single precision would lose small differences on a large offset.
+        level = _core.convert(as_frame(array), 1)[1]
+        array = array - level
+    rows = _core.peaks(array, threshold - level, radius, radius, as_threads(threads))
+    return pd.DataFrame(np.reshape(rows, (-1, 3)) + (0, 0, level), columns=["x", "y", "score"])

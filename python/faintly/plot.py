@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 __all__ = ["counts", "curve", "detections", "filter", "plane"]
 
+_MOST_CAPTIONS = 40  # More would hide the picture.
+
 
 def detections(image: ArrayLike, found: Any, *, ax: Axes | None = None) -> Axes:
     """A frame with its boxes: that frame's rows of a table, or an array from `stream`."""
@@ -30,6 +32,8 @@ def detections(image: ArrayLike, found: Any, *, ax: Axes | None = None) -> Axes:
     for row, (left, top, width, height) in enumerate(corners(boxes)):
         colour, corner = COLOURS[classes[row] % len(COLOURS)], (left - 0.5, top - 0.5)
         ax.add_artist(Rectangle(corner, width, height, fill=False, edgecolor=colour))
+        if len(boxes) > _MOST_CAPTIONS:
+            continue
         words = [names[classes[row]]] if len(names) > 1 else []
         words += [f"{boxes.probability.iloc[row]:.2f}"] if "probability" in boxes else []
         text = " ".join(words)

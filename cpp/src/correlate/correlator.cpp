@@ -14,7 +14,7 @@ namespace {
 
 /// A window whose norm is a smaller share of its tile's range is flat: its response would be
 /// mostly rounding error.
-constexpr float flat_norm = 2e-5F;
+constexpr float flat_norm = 2e-6F;
 
 /// Where the real part of pixel `x` lies in a packed row of `count` pixels.
 int packed_index(int x, int count) { return x % 2 * count + x / 2 * 2; }

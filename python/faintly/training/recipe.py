@@ -133,7 +133,7 @@ def _summary(target: _core.Target, parts: list[str], ranking: Ranking, count: in
     outlook = f"Mark {LEAST_EXAMPLES} or more to learn how well it does."
     if count >= LEAST_EXAMPLES:
         expected = merits([ranking])[0]
-        outlook = f"Expect an average precision of about {expected:.1f} on frames like these."
+        outlook = f"Expect an average precision of up to {expected:.1f} on frames like these."
     if np.mean(ranking.above < 500 * count) < 0.5:
         outlook = "It cannot tell most of them from the scene: check the boxes."
     return (
