@@ -327,3 +327,10 @@ def test_small_fast_objects_gain_from_other_frames():
     )
     assert alone < 0.35
     assert together > 0.7
+
+
+def test_an_object_in_the_first_frame_is_seen_again_at_its_starting_place(walker):
+    places = [(20 + abs((t + 30) % 60 - 30) * 3, 60) for t in range(70)]
+    frames = [100 + noise(SHAPE, t) + 10 * blob(SHAPE, *at) for t, at in enumerate(places)]
+    scores = [found["score"][0] for found in walker.stream(frames, top=1)]
+    assert min(scores[58:63]) > 0.7 * np.median(scores[40:55]) > 0

@@ -12,6 +12,7 @@ namespace faintly {
 namespace {
 
 constexpr float pace_under_objects = 1.0F / 32;
+constexpr int least_spared_age = 24;
 
 }  // namespace
 
@@ -57,6 +58,8 @@ void Background::follow(ConstPlaneView frame, const CameraStep& step) {
 }
 
 void Background::learn(ConstPlaneView frame, std::span<const Region> objects) {
+  // A young background holds the objects themselves, and sparing it there would keep their ghosts.
+  if (age_ < least_spared_age) objects = {};
   if (!rest_.isZero(0)) {
     translate(frame, -rest_.x(), -rest_.y(), scratch_, threads_);
     frame = scratch_;
