@@ -19,7 +19,7 @@ from speed_costs import limits, recursion, threads
 from speed_memory import allocations, memory
 from speed_scenes import scenes
 from speed_table import ROWS, Row, sweep, table
-from timing import machine
+from timing import keep_the_heap, machine
 
 
 class Options(argparse.Namespace):
@@ -94,6 +94,7 @@ def main():
         speed_avx2.hold_ours()
     sys.stdout.reconfigure(line_buffering=True)
     cv2.setNumThreads(1)
+    keep_the_heap()
     KEPT.mkdir(parents=True, exist_ok=True)
     print(f"{machine()}, OpenCV {cv2.__version__}, NumPy {np.__version__}\n")
     for name in [name for name in options.only or PARTS if name in PARTS] or ["table"]:

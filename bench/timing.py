@@ -1,6 +1,7 @@
 """Timing in which the rivals take turns, so that a busy moment hits both alike."""
 
 import contextlib
+import ctypes
 import os
 import platform
 import statistics
@@ -41,6 +42,14 @@ def held_to(count):
         yield
     finally:
         os.sched_setaffinity(0, cores)
+
+
+def keep_the_heap():
+    """Otherwise glibc hands the peers' temporary planes back, and they pay for page faults."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
+        ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
 def machine():

@@ -1,7 +1,7 @@
 #include "correlate/moment_kernels.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "correlate/moment_kernels.cpp"
@@ -14,22 +14,27 @@ namespace faintly::HWY_NAMESPACE {
 
 using Doubles = hn::CappedTag<double, 8>;
 
-template <int distance, class V>
-HWY_INLINE V add_lanes_before(V value) {
+/// In each run of 2 * `half` lanes, adds the last lane of the first half to the second half.
+template <int half, class V>
+HWY_INLINE V join_halves(V value) {
   const Doubles d;
-  if (distance >= lanes(d)) return value;
-  static constexpr std::int64_t lane_before[] = {0, 0, 0, 0, 0, 1,
-                                                 2, 3, 4, 5, 6, 7};  // NOLINT(*-c-arrays)
-  const auto before =
-      hn::TableLookupLanes(value, hn::SetTableIndices(d, lane_before + 4 - distance));
-  return hn::Add(value, hn::IfThenElseZero(hn::Not(hn::FirstN(d, distance)), before));
+  const hn::RebindToSigned<Doubles> whole;
+  if (half >= lanes(d)) return value;
+  const auto lane = hn::Iota(whole, 0);
+  const auto second = hn::IfThenElseZero(hn::RebindMask(d, hn::TestBit(lane, hn::Set(whole, half))),
+                                         hn::Set(d, 1.0));
+  const auto from = hn::Or(hn::And(lane, hn::Set(whole, -2 * half)), hn::Set(whole, half - 1));
+  // A shuffle within pairs is much the quicker.
+  const auto last =
+      half == 1 ? hn::DupEven(value) : hn::TableLookupLanes(value, hn::IndicesFromVec(d, from));
+  return hn::MulAdd(last, second, value);
 }
 
 /// The running sums of `value`, going on from `carry`.
 template <class V>
 HWY_INLINE V running_sums(V value, V& carry) {
   const Doubles d;
-  value = add_lanes_before<4>(add_lanes_before<2>(add_lanes_before<1>(value)));
+  value = join_halves<4>(join_halves<2>(join_halves<1>(value)));
   const auto sums = hn::Add(value, carry);
   const auto last_lane = hn::Set(hn::RebindToSigned<Doubles>(), lanes(d) - 1);
   carry = hn::Add(carry, hn::TableLookupLanes(value, hn::IndicesFromVec(d, last_lane)));
@@ -39,6 +44,18 @@ HWY_INLINE V running_sums(V value, V& carry) {
 template <class D>
 HWY_INLINE auto load_less(D d, const float* in, double offset) {
   return hn::Sub(hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, D>(), in)), hn::Set(d, offset));
+}
+
+/// Adds `entering` less `offset` to the sums down some columns, and takes `leaving` out.
+template <class D>
+HWY_INLINE void slide(D d, const Slide& rows, double offset, int x) {
+  const hn::Rebind<float, D> narrow;
+  const auto out = hn::PromoteTo(d, hn::LoadU(narrow, rows.leaving + x));
+  const auto change = hn::Sub(hn::PromoteTo(d, hn::LoadU(narrow, rows.entering + x)), out);
+  const auto both = hn::MulAdd(hn::Sub(out, hn::Set(d, offset)), hn::Set(d, 2.0), change);
+  double *sums = rows.columns.sums + x, *squares = rows.columns.squares + x;
+  hn::StoreU(hn::Add(hn::LoadU(d, sums), change), d, sums);
+  hn::StoreU(hn::MulAdd(change, both, hn::LoadU(d, squares)), d, squares);
 }
 
 void integrate_row(const float* in, double offset, double scale, MomentRows last, MomentRows next,
@@ -84,23 +101,19 @@ void inverse_box_norms(ConstPlaneView pixels, float offset, double scale, float 
     return MomentRows{scratch.row(2 * index) + lead, scratch.row(2 * index + 1) + lead};
   };
   const MomentRows down = moments(0);
+  thread_local std::vector<float> level;
+  level.assign(pixels.columns + lead, offset);
   // Each row's norms are taken a turn late, since loads stall on stores that they partly overlap.
   for (int y = 0; y <= pixels.rows; ++y) {
     const MomentRows along = moments(1 + y % 2), last = moments(2 - y % 2);
-    const float* entering = pixels.row(std::min(y, pixels.rows - 1));
-    const float* leaving = y >= rows ? pixels.row(y - rows) : nullptr;
-    auto sum_so_far = hn::Zero(d), squares_so_far = sum_so_far;
+    const Slide next{pixels.row(std::min(y, pixels.rows - 1)),
+                     y >= rows ? pixels.row(y - rows) : level.data(), down};
+    auto sum = hn::Zero(d), squares = sum;
     for (int x = 0; x < pixels.columns; x += lanes(d)) {
-      const auto in = load_less(d, entering + x, offset);
-      const auto gone = leaving != nullptr ? load_less(d, leaving + x, offset) : hn::Zero(d);
-      const auto sum = hn::Add(hn::Load(d, down.sums + x), hn::Sub(in, gone));
-      const auto squares =
-          hn::MulAdd(hn::Sub(in, gone), hn::Add(in, gone), hn::Load(d, down.squares + x));
-      hn::Store(sum, d, down.sums + x);
-      hn::Store(squares, d, down.squares + x);
+      slide(d, next, offset, x);
       if (y + 1 < rows) continue;
-      hn::Store(running_sums(sum, sum_so_far), d, along.sums + x);
-      hn::Store(running_sums(squares, squares_so_far), d, along.squares + x);
+      hn::Store(running_sums(hn::Load(d, down.sums + x), sum), d, along.sums + x);
+      hn::Store(running_sums(hn::Load(d, down.squares + x), squares), d, along.squares + x);
     }
     if (y < rows) continue;
     map_vectors<double>(0, out.columns, [=, row = out.row(y - rows)](auto tag, int x) HWY_ATTR {
@@ -117,13 +130,7 @@ void inverse_box_norms(ConstPlaneView pixels, float offset, double scale, float 
 
 void slide_columns(const std::array<Slide, 2>& slides, float offset, int count) {
   each_vector<double>(0, count, [=](auto d, int x) HWY_ATTR {
-    for (const auto& [entering, leaving, columns] : slides) {
-      const auto in = load_less(d, entering + x, offset), out = load_less(d, leaving + x, offset);
-      const auto change = hn::Sub(in, out);
-      hn::StoreU(hn::Add(hn::LoadU(d, columns.sums + x), change), d, columns.sums + x);
-      hn::StoreU(hn::MulAdd(change, hn::Add(in, out), hn::LoadU(d, columns.squares + x)), d,
-                 columns.squares + x);
-    }
+    for (const Slide& rows : slides) slide(d, rows, offset, x);
   });
 }
 

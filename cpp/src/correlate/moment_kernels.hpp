@@ -21,7 +21,7 @@ void integrate_row(const float* in, double offset, double scale, MomentRows last
 void inverse_norms(MomentRows windows, double area, float floor, float* out, int count);
 
 /// The same for each box of `rows` by `columns` in `pixels`, times `scale`. Its rows must be
-/// readable for 7 more columns. `out` has a pixel for each place of the box.
+/// finite for 7 more columns. `out` has a pixel for each place of the box.
 void inverse_box_norms(ConstPlaneView pixels, float offset, double scale, float floor,
                        Grid<double>& scratch, PlaneView out);
 

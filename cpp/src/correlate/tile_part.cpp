@@ -41,7 +41,8 @@ bool TilePart::load(std::span<const Source> channels, const Tiling& tiling, int 
   float widest = 0;
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
     Plane& tile = pixels[channel];
-    tile.resize(tiling.tile.rows, tiling.tile.columns);
+    // NCC's sums read on into the rows' padding.
+    if (size_of(tile) != tiling.tile) tile.assign(tiling.tile.rows, tiling.tile.columns, 0);
     if (!blank) {
       if (!copy_mirrored(channels[channel].pixels, sources, tile)) return false;
       const ConstPlaneView used = tile.view().crop({0, 0, sources.columns, sources.rows});
