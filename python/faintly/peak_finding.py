@@ -24,4 +24,5 @@ def peaks(
         level = _core.convert(as_frame(array), 1)[1]
         array = array - level
     rows = _core.peaks(array, threshold - level, radius, radius, as_threads(threads))
-    return pd.DataFrame(np.reshape(rows, (-1, 3)) + (0, 0, level), columns=["x", "y", "score"])
+    found = pd.DataFrame(np.reshape(rows, (-1, 3)), columns=["x", "y", "score"])
+    return found.assign(score=found.score + level)

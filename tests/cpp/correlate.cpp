@@ -35,11 +35,36 @@ TEST_CASE("correlation equals direct sums") {
   }
 }
 
+TEST_CASE("so it does in tiles of any number of phases") {
+  for (const int rows : {9, 22, 38, 54, 85}) {
+    const Plane image = noise(rows, 45);
+    const Filter filter{.weights = noise<double>(9, 20, 1)};
+    on_each_target([&] {
+      Plane out(rows, 45);
+      Bank({filter}, 1).correlate(image, std::array{out.view()});
+      CHECK(worst_error(out, [&](int y, int x) {
+              return direct_response(image, filter.weights, y, x);
+            }) < 1e-4);
+    });
+  }
+}
+
+TEST_CASE("a template's NCC does not depend on the others in its bank") {
+  const Plane image = noise(140, 701);
+  const Filter small{.weights = noise<double>(5, 6, 1)}, large{.weights = noise<double>(12, 9, 2)};
+  Plane alone(140, 701), out(140, 701), other(140, 701);
+  Bank({small}).ncc(image, std::array{alone.view()});
+  on_each_target([&] {
+    Bank({small, large}, 2).ncc(image, std::array{out.view(), other.view()});
+    CHECK(worst_error(out, alone) < 1e-5);
+  });
+}
+
 TEST_CASE("NCC and PSR agree on every vector target") {
-  const Plane image = noise(90, 131);
+  const Plane image = noise(90, 731);
   for (const Scoring scoring : {Scoring::ncc, Scoring::psr}) {
     const Filter filter{.weights = noise<double>(11, 8, 1), .scoring = scoring};
-    Plane expected(90, 131), out(90, 131);
+    Plane expected(90, 731), out(90, 731);
     Bank({filter}).score(image, std::array{expected.view()});
     on_each_target([&] {
       Bank({filter}).score(image, std::array{out.view()});
