@@ -64,7 +64,8 @@ void FilterScorer::score(const Image& image, bool afresh, Scored& out) {
   }
   if (out.moving) update_background(matcher, fresh);
 
-  const Image& small = binned(image);
+  if (target_.binning > 1) bin_image(image);
+  const Image& small = target_.binning > 1 ? binned_ : image;
   matcher.match(small, out.scores, out.best);
   out.exposure = exposure_of(small.pixels, coarse_, threads_);
   if (out.moving) add_change(small, out);
@@ -108,9 +109,8 @@ void FilterScorer::require_room(const Recipe& recipe, const Image& image) const 
   }
 }
 
-const Image& FilterScorer::binned(const Image& image) {
+void FilterScorer::bin_image(const Image& image) {
   const int binning = target_.binning;
-  if (binning == 1) return image;
   bin(image.pixels, binning, binned_.pixels, threads_);
   binned_.offset = image.offset;
   binned_.seen.resize(image.seen.empty() ? 0 : binned_.pixels.rows(), binned_.pixels.columns());
@@ -120,7 +120,6 @@ const Image& FilterScorer::binned(const Image& image) {
     for (int x = 0; x < binned_.seen.columns(); ++x)
       binned_.seen(y, x) = seen[std::min(x * binning + binning / 2, image.seen.columns() - 1)];
   }
-  return binned_;
 }
 
 void FilterScorer::update_background(Matcher& matcher, bool fresh) {

@@ -28,7 +28,7 @@ class FilterScorer final : public Scorer {
 
  private:
   void require_room(const Recipe& recipe, const Image& image) const;
-  const Image& binned(const Image& image);
+  void bin_image(const Image& image);
   void update_background(Matcher& matcher, bool fresh);
   void add_change(const Image& image, Scored& out);
   void decide_trust(const Recipe& recipe, Scored& out);

@@ -12,8 +12,8 @@ namespace faintly::HWY_NAMESPACE {
 int next_candidate(const float* above, const float* row, const float* below, float threshold,
                    int first, int count) {
   const hn::ScalableTag<float> d;
-  int x = first;
-  if (x == 0 && row[x++] >= threshold) return 0;
+  if (first == 0 && row[0] >= threshold) return 0;
+  int x = first == 0 ? 1 : first;
   for (; x + lanes(d) < count; x += lanes(d)) {
     const auto value = hn::LoadU(d, row + x);
     const auto high = hn::Ge(value, hn::Set(d, threshold));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -28,9 +29,9 @@ void suppress(std::vector<Candidate>& candidates, double reach, const Explains& 
   last_in_square.assign(std::bit_ceil(4 * candidates.size()), -1);
   before.clear();
   const auto square = [&](const Detection& at, int down, int across) -> int& {
-    const auto row = static_cast<std::size_t>(static_cast<int>(at.y / side) + 2 + down);
-    const auto column = static_cast<std::size_t>(static_cast<int>(at.x / side) + 2 + across);
-    return last_in_square[(row * 40503 + column) & (last_in_square.size() - 1)];
+    const auto row = static_cast<std::int64_t>(at.y / side) + down;
+    const auto column = static_cast<std::int64_t>(at.x / side) + across;
+    return last_in_square[(row * 40503 + column) & (std::ssize(last_in_square) - 1)];
   };
   const auto is_explained = [&](Candidate& worse) {
     for (int near = 0; near < 9; ++near) {

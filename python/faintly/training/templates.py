@@ -167,9 +167,9 @@ class Examples:
             offset[:] = np.array(peaks[0][:2]) - reach if peaks else 0
         # Further than a slip of the hand, it is the object's pose that differs, not its place.
         slip = 2.5 / self.binning
-        offsets = np.clip(offsets - offsets.mean(axis=0), -slip, slip)
-        offsets -= offsets.mean(axis=0)
-        return offsets
+        slips: Doubles = np.clip(offsets - offsets.mean(axis=0), -slip, slip)
+        slips -= slips.mean(axis=0)
+        return slips
 
 
 def binning_for(shots: Sequence[Shot]) -> int:
