@@ -15,7 +15,7 @@ namespace {
 constexpr double packing_cost = 0.3;
 constexpr double product_cost = 0.08;
 constexpr double tap_cost = 0.02;
-constexpr double cost_per_result_row = 30;
+constexpr double cost_per_result_row = 15;
 
 /// Tile lengths that are `factor` times one with small factors, up to the first that holds all.
 template <class Try>
@@ -39,7 +39,8 @@ double cost_of(const Tiling& tiling, int filters, int channels, double taps) {
                           : channels * (down + across + product_cost) +
                                 filters * (channels * product_cost + down + across * kept);
   // Several complex tiles are in use at once, and should stay in the second-level cache.
-  const double misses = 1 + 0.13 * std::max(std::log2(area / 16384), 0.0);
+  const double doublings = std::max(std::log2(area / 16384), 0.0);
+  const double misses = 1 + doublings * (0.06 + 0.012 * doublings);
   // A bank may be used only once, so the kernels' own transforms count a little.
   const double pairs = ceil_div(tiling.count(), 2) + 0.3;
   return pairs * ((channels * packing_cost + work) * misses * area +

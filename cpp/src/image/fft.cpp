@@ -83,8 +83,8 @@ void Fft::transform_top(float* tile, Plane& scratch) const {
 double fft_cost(int length) {
   // FFTW has one straight-line routine for each power of two up to 128.
   if (length <= 128 && std::has_single_bit(static_cast<unsigned>(length)))
-    return length <= 16 ? 0.1 : length == 32 ? 0.12 : length == 64 ? 0.145 : 0.28;
-  return 0.34 + 0.2 * std::min(length / 1024.0, 2.0);
+    return length <= 16 ? 0.1 : length == 32 ? 0.12 : length == 64 ? 0.135 : 0.34;
+  return 0.4 + 0.2 * std::min(length / 1024.0, 2.0);
 }
 
 }  // namespace faintly

@@ -44,7 +44,7 @@ HWY_INLINE bool convert_row(const T* HWY_RESTRICT in, double offset, float* HWY_
 
 template <Colour colour, class T>
 bool convert_rows(const T* in, std::ptrdiff_t stride, double offset, PlaneView out) {
-  constexpr int ahead = 6, line = 64 / sizeof(T);
+  constexpr int ahead = 16, line = 64 / sizeof(T);
   const int samples = out.columns * samples_per_pixel(colour);
   bool missing = false;
   for (int y = 0; y < out.rows; ++y) {
