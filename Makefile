@@ -75,9 +75,10 @@ system:
 browser: | system
 	@! grep -qsx ID=debian /etc/os-release || cmake/install-system-packages.sh chromium
 
+# setuptools builds trackpy, which comes only as source.
 $(VENV)/.tools: | system
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q cmake ninja pybind11 scikit-build-core
+	$(BIN)/pip install -q cmake ninja pybind11 scikit-build-core 'setuptools>=70.1'
 	touch $@
 
 INSTALL = $(BIN)/pip install -q --no-build-isolation -C build-dir=build/python \
