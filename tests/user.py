@@ -48,14 +48,14 @@ def write_video(
 ):
     with av.open(path, "w", options=options) as container:
         stream = container.add_stream(codec, 25, {"g": "20", **dict(codec_options)})
-        stream.height, stream.width = frames.shape[1:]
-        stream.pix_fmt = pixel_format
+        stream.cctx.height, stream.cctx.width = frames.shape[1:]
+        stream.cctx.pix_fmt = pixel_format
         for index, pixels in enumerate(frames):
-            frame = av.VideoFrame(stream.width, stream.height, pixel_format)
+            frame = av.VideoFrame(stream.cctx.width, stream.cctx.height, pixel_format)
             frame.pts = index if stamps is None else stamps[index]
             for plane in frame.planes:
                 np.frombuffer(plane, pixels.dtype)[:] = 128
-            rows = np.frombuffer(frame.planes[0], pixels.dtype).reshape(stream.height, -1)
-            rows[:, : stream.width] = pixels
+            rows = np.frombuffer(frame.planes[0], pixels.dtype).reshape(stream.cctx.height, -1)
+            rows[:, : stream.cctx.width] = pixels
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

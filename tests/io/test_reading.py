@@ -123,7 +123,8 @@ def test_times_follow_a_changing_frame_rate(tmp_path):
 def test_damage_gives_the_frames_before_it_and_names_the_frame(tmp_path, name, codec, harm):
     path = tmp_path / name
     frames = np.random.default_rng(0).integers(0, 255, (100, 32, 32), np.uint8)
-    write_video(path, frames, codec, "yuv420p", movflags="faststart")
+    index_first = {"movflags": "faststart"} if path.suffix == ".mp4" else {}
+    write_video(path, frames, codec, "yuv420p", **index_first)
     whole = list(ft.read(path))
     if harm == "cut":
         cut_short(path, 0.6)

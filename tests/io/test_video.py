@@ -14,8 +14,8 @@ OPEN_GROUPS = {"x264-params": "open-gop=1:keyint=12:bframes=3:b-adapt=0:scenecut
 def encode(path, frames, codec, options=None):
     with av.open(path, "w") as container:
         stream = container.add_stream(codec, 25, options)
-        stream.width, stream.height = frames[0].width, frames[0].height
-        stream.pix_fmt = frames[0].format.name
+        stream.cctx.width, stream.cctx.height = frames[0].width, frames[0].height
+        stream.cctx.pix_fmt = frames[0].format.name
         for frame in [*frames, None]:
             container.mux(stream.encode(frame))
 
@@ -98,3 +98,16 @@ def test_a_recording_begun_between_keyframes_starts_at_the_first(tmp_path, name,
     video = ft.read(tmp_path / name)
     assert len(video) == 38
     assert_array_equal(list(video), list(ft.read(tmp_path / "a.ts"))[12:])
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mp4", "a.avi"])
+def test_tags_need_not_be_utf_8(tmp_path, name):
+    with av.open(tmp_path / name, "w") as container:
+        stream = container.add_stream("mpeg4", 25, width=64, height=64)
+        container.metadata["title"] = stream.metadata["title"] = "foret"
+        for frame in [*pan(), None]:
+            container.mux(stream.encode(frame))
+    clean, content = list(ft.read(tmp_path / name)), (tmp_path / name).read_bytes()
+    assert b"foret" in content
+    (tmp_path / name).write_bytes(content.replace(b"foret", "forêt".encode("latin-1")))
+    assert_array_equal(list(ft.read(tmp_path / name)), clean)

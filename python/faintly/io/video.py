@@ -26,9 +26,7 @@ class Video(FileFrames):
     def _open(self) -> "av.container.InputContainer":
         try:
             # A playlist in disguise must not lead to the network.
-            container = av.open(
-                self.paths[0], options={"protocol_whitelist": "file"}, metadata_errors="replace"
-            )
+            container = av.open(self.paths[0], options={"protocol_whitelist": "file"})
         except OSError as error:
             raise ValueError(f"{self.path}: {error.strerror}") from error
         except av.FFmpegError as error:
@@ -109,7 +107,7 @@ class Video(FileFrames):
         with self._open() as container:
             stream = container.streams.video[0]
             # Otherwise the decoder paints over damage, and its guesses would be searched.
-            stream.codec_context.options = {"err_detect": "explode"}
+            stream.cctx.options = {"err_detect": "explode"}
             try:
                 if index and keyframe is not None:
                     container.seek(keyframe, stream=stream)

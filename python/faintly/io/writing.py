@@ -70,8 +70,8 @@ def video_writer(path: PathLike, rate: float | None = None) -> Iterator[Callable
         def add(picture: Array) -> None:
             # H.264 needs even sides.
             picture = np.pad(picture, [(0, side % 2) for side in picture.shape[:2]] + [(0, 0)])
-            if not stream.codec_context.is_open:
-                stream.height, stream.width = picture.shape[:2]
+            if not stream.cctx.is_open:
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
 
         yield add
