@@ -72,6 +72,16 @@ def test_coco_through_supervision(images, tmp_path):
     check(ft.read_boxes(tmp_path / "theirs.json"))
 
 
+@pytest.mark.parametrize("kind", [int, bool, str])
+def test_only_crowds_are_left_out_of_coco(images, tmp_path, kind):
+    ft.write_boxes(BOXES, tmp_path / "a.json", images)
+    document = json.loads((tmp_path / "a.json").read_text())
+    for crowd, mark in enumerate(document["annotations"]):
+        mark["iscrowd"] = kind(crowd)
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    assert_allclose(ft.read_boxes(tmp_path / "a.json").x, BOXES.x[:1])
+
+
 def test_pycocotools_scores_a_perfect_run_as_perfect(images, tmp_path):
     ft.write_boxes(BOXES, tmp_path / "truth.json", images)
     ft.write_boxes(BOXES.assign(probability=[0.9, 0.6]), tmp_path / "found.json", images)

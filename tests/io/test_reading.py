@@ -1,4 +1,3 @@
-import av
 import dask.array as da
 import imagecodecs
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
-from user import cut_short, write_video
+from user import write_video
 
 import faintly as ft
 
@@ -91,16 +90,6 @@ def test_nothing_to_read_is_an_error(tmp_path):
         ft.read(tmp_path)
 
 
-def test_a_video_is_turned_as_a_player_shows_it(tmp_path):
-    frame = (6 * (COUNTS[0] - 7700)).astype("u1")
-    with av.open(tmp_path / "a.mov", "w") as container:
-        stream = container.add_stream("png", 25, width=22, height=18, pix_fmt="gray")
-        stream.set_display_rotation(90)  # Anticlockwise.
-        container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="gray")))
-        container.mux(stream.encode())
-    assert_array_equal(ft.read(tmp_path / "a.mov")[0], np.rot90(frame))
-
-
 def test_a_jpeg_is_upright(tmp_path):
     upright = np.kron([[0, 255, 0], [0, 0, 0]], np.ones((16, 16))).astype("u1")
     tags = Image.Exif()
@@ -114,29 +103,6 @@ def test_times_follow_a_changing_frame_rate(tmp_path):
     video = ft.read(tmp_path / "a.mkv")
     assert_allclose([video.time_of(1), video[1:].time_of(1)], [0.04, 2])
     assert ft.read(tmp_path / "a.mkv", rate=4).time_of(2) == 0.5
-
-
-@pytest.mark.parametrize(
-    ("name", "codec"), [("a.mp4", "h264"), ("a.mkv", "h264"), ("a.avi", "mpeg4"), ("a.mkv", "ffv1")]
-)
-@pytest.mark.parametrize("harm", ["cut", "zeroed"])
-def test_damage_gives_the_frames_before_it_and_names_the_frame(tmp_path, name, codec, harm):
-    path = tmp_path / name
-    frames = np.random.default_rng(0).integers(0, 255, (100, 32, 32), np.uint8)
-    index_first = {"movflags": "faststart"} if path.suffix == ".mp4" else {}
-    write_video(path, frames, codec, "yuv420p", **index_first)
-    whole = list(ft.read(path))
-    if harm == "cut":
-        cut_short(path, 0.6)
-    else:
-        data = path.read_bytes()
-        path.write_bytes(data[: len(data) // 2] + bytes(5000) + data[len(data) // 2 + 5000 :])
-    kept = []
-    with pytest.raises(ValueError, match=r"at frame \d+") as caught:
-        kept.extend(ft.read(path))
-    assert str(caught.value).endswith(f"frame {len(kept)}")
-    assert 30 < len(kept) < 70
-    assert_array_equal(kept[:-5], whole[: len(kept) - 5])
 
 
 def test_files_and_folders_stay_separate_recordings(tmp_path):

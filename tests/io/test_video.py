@@ -1,5 +1,7 @@
 """Pixel formats, keyframes and time stamps, as cameras write them."""
 
+from itertools import dropwhile
+
 import av
 import numpy as np
 import pytest
@@ -111,3 +113,65 @@ def test_tags_need_not_be_utf_8(tmp_path, name):
     assert b"foret" in content
     (tmp_path / name).write_bytes(content.replace(b"foret", "forêt".encode("latin-1")))
     assert_array_equal(list(ft.read(tmp_path / name)), clean)
+
+
+@pytest.mark.parametrize("quarters", range(4))
+@pytest.mark.parametrize("mirror", [False, True])
+def test_a_video_is_turned_and_mirrored_as_a_player_shows_it(tmp_path, quarters, mirror):
+    with av.open(tmp_path / "a.mov", "w") as container:
+        stream = container.add_stream("png", 25, width=140, height=64, pix_fmt="gray")
+        stream.set_display_rotation(90 * quarters, hflip=mirror)  # Anticlockwise, then mirrored.
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(GROUND, format="gray")))
+        container.mux(stream.encode())
+    shown = np.rot90(GROUND, quarters)
+    assert_array_equal(ft.read(tmp_path / "a.mov")[0], np.fliplr(shown) if mirror else shown)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate"),
+    [
+        ("a.h264", "h264", 10),
+        ("a.ts", "mpeg4", 10),
+        ("a.avi", "h264", 10),
+        ("a.mjpeg", "mjpeg", None),
+    ],
+)
+def test_the_rate_is_the_recording_s_own_or_unknown(tmp_path, name, codec, rate):
+    with av.open(tmp_path / name, "w") as container:
+        stream = container.add_stream(codec, 10, width=64, height=64)
+        stream.cctx.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        for frame in [*pan(), None]:
+            container.mux(stream.encode(frame))
+    video = ft.read(tmp_path / name)
+    assert video.rate == rate
+    assert_allclose(video.time_of(49), 4.9 if rate else np.nan)
+
+
+@pytest.mark.parametrize("codec", ["h264", "mpeg4"])
+def test_an_avi_file_with_far_more_ticks_than_frames_is_whole(tmp_path, codec):
+    stamps = [40 * index + 2000 * (index > 30) for index in range(50)]
+    with av.open(tmp_path / "a.avi", "w") as container:
+        stream = container.add_stream(codec, 1000, {"bf": "0"}, width=64, height=64)
+        for frame in [*pan(stamps), None]:
+            for packet in stream.encode(frame):
+                packet.duration = 40
+                container.mux(packet)
+    video = ft.read(tmp_path / "a.avi")
+    assert len(list(video)) == 50
+    assert_allclose([video.time_of(index) for index in range(50)], np.divide(stamps, 1000))
+
+
+@pytest.mark.parametrize(
+    ("codec", "options"), [("libx264", OPEN_GROUPS), ("mpeg2video", {"bf": "2"})]
+)
+def test_a_recording_split_at_a_keyframe_that_does_not_stand_alone_is_whole(
+    tmp_path, codec, options
+):
+    encode(tmp_path / "a.ts", pan(), codec, options)
+    with av.open(tmp_path / "a.ts") as whole, av.open(tmp_path / "b.ts", "w") as part:
+        stream = part.add_stream_from_template(whole.streams.video[0])
+        packets = list(whole.demux())[1:-1]
+        for packet in dropwhile(lambda each: not each.is_keyframe, packets):
+            packet.stream = stream
+            part.mux(packet)
+    assert_array_equal(list(ft.read(tmp_path / "b.ts")), list(ft.read(tmp_path / "a.ts"))[12:])

@@ -17,7 +17,7 @@ def parse(text: str) -> pd.DataFrame:
         kinds = document.get("categories", [])
         names = {kind["id"]: str(kind["name"] or kind["id"]).strip() for kind in kinds}
         # A crowd's box is round many objects.
-        marks = [mark for mark in document["annotations"] if not mark.get("iscrowd")]
+        marks = [mark for mark in document["annotations"] if not float(mark.get("iscrowd") or 0)]
         boxes = from_corners([mark["bbox"] for mark in marks])
         boxes["label"] = [
             names.get(mark["category_id"], str(mark["category_id"])) for mark in marks

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, islice
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import av
@@ -9,6 +10,8 @@ import av
 # Containers whose time stamps name a frame exactly, so that seeking is safe.
 _SEEKABLE = {"mov", "matroska"}
 _LONGEST_PACKET_HEADER = 256
+_EMPTY_AVI_CHUNK = 8  # Bytes. One stands for each tick without a frame.
+_MATROSKA_SEGMENT = bytes.fromhex("18538067")
 
 
 class Packets(NamedTuple):
@@ -21,16 +24,20 @@ class Packets(NamedTuple):
     entries: list[int]
     """The time stamps of the keyframes that can be sought."""
     start: int | None
-    """That of the first keyframe, if the recording began between two."""
+    """That of the first keyframe, if what is shown before it cannot be decoded."""
     cut_short: bool
     lost_at: int | None
-    """The first of some frames that are missing from the middle."""
+    """The first frame that may be missing, or made from one that is."""
 
 
 class _Header(NamedTuple):
     pts: int | None
+    dts: int | None
     is_keyframe: bool
     is_discard: bool
+    is_corrupt: bool
+    follows_gap: bool
+    """Whether the demuxer stepped over bytes to reach it."""
 
 
 Packet = TypeVar("Packet", _Header, "av.Packet[av.VideoStream]")
@@ -49,38 +56,42 @@ def survey(container: "av.container.InputContainer") -> Packets:
     """Demuxers step over damage, and take a file that stops early for one that is over."""
     video = container.streams.video[0]
     kind = container.format.name.split(",")[0]
-    headers: list[_Header] = []
-    seconds, reach, broken, skipped_at = 0.0, 0, False, None
-    try:
-        for packet in container.demux():
-            stamp = packet.dts if packet.pts is None else packet.pts
-            # Only AVI states the video's own length. Elsewhere the sound may outlast it.
-            if stamp is not None and packet.time_base and (kind != "avi" or packet.stream is video):
-                seconds = max(seconds, (stamp + (packet.duration or 0)) * float(packet.time_base))
-            skips = (packet.pos or 0) > reach + _LONGEST_PACKET_HEADER
-            if headers and skipped_at is None and skips:
-                skipped_at = len(headers)
-            reach = max(reach, packet.pos or 0) + packet.size
-            if packet.stream is video and packet.size:
-                headers.append(_Header(packet.pts, packet.is_keyframe, packet.is_discard))
-                broken = packet.is_corrupt
-    except av.FFmpegError:
-        broken = True
+    bare = bool(container.format.flags & av.format.Flags.no_timestamps.value)
+    # FFmpeg gives a bare stream 25 frames a second, and an AVI file one for each tick.
+    usual = video.guessed_rate if kind == "avi" else video.average_rate or video.guessed_rate
+    rate = float((video.codec_rate if bare else usual) or 0)
+    tick = float(video.time_base or 0)
+    headers, seconds, broken = _demux(container, kind)
 
     keys = [each.pts for each in headers if each.is_keyframe]
-    start = keys[0] if keys and not headers[0].is_keyframe else None
-    times = [each.pts for each in from_keyframe(headers, start) if not each.is_discard]
-    rate, tick = float(video.average_rate or 0), float(video.time_base or 0)
+    # H.264's decoder fails on frames that are shown before the first keyframe.
+    strict = video.cctx.name == "h264" and kind != "avi"
+    start = keys[0] if keys and (strict or not headers[0].is_keyframe) else None
+
+    def times_before(end: int) -> list[int | None]:
+        shown = (each for each in from_keyframe(headers[:end], start) if not each.is_discard)
+        return [each.dts if kind == "avi" else each.pts for each in shown]
+
+    times = times_before(len(headers))
     stamps = sorted({time for time in times if time is not None})
-    trusted = len(stamps) == len(times) > 0
+    trusted = len(stamps) == len(times) > 0 and not bare
+
+    # Too few frames alone is a changing frame rate, and skipped bytes alone are an index.
+    if kind == "matroska":
+        cut_short = broken or _lacks_its_end(Path(container.name))
+        too_few = trusted and len(stamps) < (stamps[-1] - stamps[0]) * tick * rate + 0.5
+    else:
+        stated = {"avi": video.frames * tick, "mov": (container.duration or 0) / av.time_base}
+        missing = stated.get(kind, 0) - seconds
+        cut_short = broken or missing > 0.1 + 2 / (rate or 1)
+        too_few = kind == "avi" and not broken and missing > 1.5 * tick
+
+    lost_at = None
+    if (loss := _first_loss(headers, too_few)) < len(headers) or cut_short:
+        # Packets are not in the order of showing, so a lost one may belong among the last few.
+        last = headers[loss - 1].dts if loss else None
+        lost_at = sum(last is None or time is None or time <= last for time in times_before(loss))
     seekable = trusted and kind in _SEEKABLE
-    promised = (container.duration or 0) / av.time_base if kind in _SEEKABLE else 0
-    lost = False
-    if kind == "avi":
-        promised = video.frames * tick
-        lost = not broken and seconds < promised - 1.5 * tick
-    elif kind == "matroska" and trusted:
-        lost = len(stamps) < (stamps[-1] - stamps[0]) * tick * rate + 0.5
     return Packets(
         frames=len(times),
         rate=rate or None,
@@ -88,7 +99,57 @@ def survey(container: "av.container.InputContainer") -> Packets:
         tick=tick,
         entries=sorted(key for key in keys[1:] if key is not None) if seekable else [],
         start=start,
-        cut_short=broken or seconds < promised - 0.1 - 2 / (rate or 1),
-        # Too few frames alone is a changing frame rate, and skipped bytes alone are an index.
-        lost_at=max(skipped_at - len(headers) + len(times), 0) if lost and skipped_at else None,
+        cut_short=cut_short,
+        lost_at=lost_at,
     )
+
+
+def _demux(
+    container: "av.container.InputContainer", kind: str
+) -> tuple[list[_Header], float, bool]:
+    """The video's packets, the time at which the file ends, and whether it breaks off."""
+    video = container.streams.video[0]
+    headers: list[_Header] = []
+    seconds, reach, skipped = 0.0, 0, 0
+    try:
+        for packet in container.demux():
+            stamp = packet.dts if packet.pts is None else packet.pts
+            # Only AVI states the video's own length. Elsewhere the sound may outlast it.
+            if stamp is not None and packet.time_base and (kind != "avi" or packet.stream is video):
+                seconds = max(seconds, (stamp + (packet.duration or 0)) * float(packet.time_base))
+            skipped += max((packet.pos or 0) - reach - _LONGEST_PACKET_HEADER, 0)
+            reach = max(reach, packet.pos or 0) + packet.size
+            if packet.stream is video and packet.size:
+                if kind == "avi" and headers:
+                    skipped -= _EMPTY_AVI_CHUNK * ((packet.dts or 0) - (headers[-1].dts or 0))
+                flags = packet.is_keyframe, packet.is_discard, packet.is_corrupt
+                headers.append(
+                    _Header(packet.pts, packet.dts, *flags, bool(headers) and skipped > 0)
+                )
+                skipped = 0
+    except av.FFmpegError:
+        return headers, seconds, True
+    return headers, seconds, bool(headers) and headers[-1].is_corrupt
+
+
+def _first_loss(headers: list[_Header], too_few: bool) -> int:
+    """How many packets come before any damage."""
+    for index, header in enumerate(headers):
+        # MPEG-TS flags the join of two whole recordings too, just before the second's keyframe.
+        following = headers[index + 1 : index + 3] if header.is_corrupt else []
+        joined = any(each.is_keyframe for each in following)
+        if (header.is_corrupt and not joined) or (header.follows_gap and too_few):
+            return index
+    return len(headers)
+
+
+def _lacks_its_end(matroska: Path) -> bool:
+    """FFmpeg does not tell whether the file is shorter than it says it is."""
+    with matroska.open("rb") as file:
+        before, _, field = file.read(256).partition(_MATROSKA_SEGMENT)
+    # The first set bit tells the field's length. All ones after it mean that the size is unknown.
+    length = 9 - int.from_bytes(field[:1]).bit_length()
+    unknown = (1 << 7 * length) - 1
+    size = int.from_bytes(field[:length]) & unknown
+    end = len(before) + len(_MATROSKA_SEGMENT) + length + size
+    return size != unknown and matroska.stat().st_size < end

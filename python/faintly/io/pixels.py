@@ -23,6 +23,18 @@ def stored_values(frame: av.VideoFrame, colour: bool) -> Array:
     return _plane(frame, 0)
 
 
+def as_shown(pixels: Array, frame: av.VideoFrame) -> Array:
+    """Turned and mirrored as a player would, to the nearest quarter turn."""
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return pixels
+    # The pixel at (x, y) is shown at (a x + c y, b x + d y).
+    a, b, _, c, d = np.frombuffer(memoryview(matrix), np.int32)[:5].tolist()
+    if abs(b) > abs(a):
+        pixels, a, d = pixels.swapaxes(0, 1), c, b
+    return pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
+
+
 def _plane(frame: av.VideoFrame, index: int) -> Array:
     layout, plane = frame.format, frame.planes[index]
     size = (layout.components[0].bits + 7) // 8

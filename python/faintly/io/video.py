@@ -1,6 +1,7 @@
 """Video files, read at their full bit depth."""
 
 import contextlib
+import errno
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -8,12 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 import av
-import numpy as np
 
 from .._arrays import Array
 from .files import FileFrames, Reading, failing_as
 from .packets import Packets, from_keyframe, survey
-from .pixels import stored_values
+from .pixels import as_shown, stored_values
 
 _WORTH_SEEKING = 100
 
@@ -27,14 +27,18 @@ class Video(FileFrames):
         try:
             # A playlist in disguise must not lead to the network.
             container = av.open(self.paths[0], options={"protocol_whitelist": "file"})
-        except OSError as error:
-            raise ValueError(f"{self.path}: {error.strerror}") from error
         except av.FFmpegError as error:
-            problem = "is not a video, or its recording was never finished"
-            raise ValueError(f"{self.path} {problem}") from error
+            problem = " is not a video, or its recording was never finished"
+            # FFmpeg takes a header that stops early for a failing disk.
+            if isinstance(error, OSError) and error.errno != errno.EIO:
+                problem = f": {error.strerror}"
+            raise ValueError(f"{self.path}{problem}") from error
         if not container.streams.video or container.format.name == "tty":
             container.close()
             raise ValueError(f"{self.path} holds no video")
+        if not container.streams.video[0].cctx:
+            container.close()
+            raise ValueError(f"{self.path} is in a codec that FFmpeg cannot decode")
         return container
 
     @property
@@ -89,6 +93,8 @@ class Video(FileFrames):
                 index += 1
         if self._packets.cut_short:
             raise ValueError(f"{self.path} is cut short at frame {index}")
+        if not len(self):
+            raise ValueError(f"{self.path} holds no video")
 
     def _decode_by_seeking(self, start: int) -> Iterator[av.VideoFrame]:
         """It stops at any frame that is not the one due."""
@@ -108,21 +114,27 @@ class Video(FileFrames):
             stream = container.streams.video[0]
             # Otherwise the decoder paints over damage, and its guesses would be searched.
             stream.cctx.options = {"err_detect": "explode"}
+            last, owed, delay = None, 0, 0  # The last two count packets that have given no frame.
             try:
                 if index and keyframe is not None:
                     container.seek(keyframe, stream=stream)
                 for packet in from_keyframe(container.demux(stream), keyframe):
-                    for frame in packet.decode():
-                        if frame.is_corrupt or index == self._packets.lost_at:
+                    owed += bool(packet.size) and not packet.is_discard
+                    delay = owed if last is None else delay
+                    for last in packet.decode():
+                        if last.is_corrupt or index == self._packets.lost_at:
                             raise ValueError(f"{self.path} is damaged at frame {index}")
-                        yield frame
-                        index += 1
+                        yield last
+                        index, owed = index + 1, owed - 1
             except av.FFmpegError as error:
                 raise ValueError(f"{self.path} is damaged at frame {index}") from error
+            # After a loss, H.264's decoder drops frames without a word. In a whole file, only the
+            # first packets, and those that hold half of an interlaced frame, give none.
+            if stream.cctx.name == "h264" and owed > delay and last and not last.interlaced_frame:
+                raise ValueError(f"{self.path} lacks {owed} frames, and ends at frame {index}")
 
     def _pixels(self, frame: av.VideoFrame) -> Array:
-        """The frame's brightness or chosen channel, turned as a player shows it."""
+        """The frame's brightness or chosen channel."""
         with failing_as(f"{self.path} has the pixel format {frame.format.name}"):
             pixels = stored_values(frame, colour=self.reading.channel is not None)
-        pixels = self.reading.choose_colour(pixels)
-        return np.rot90(pixels, round(frame.rotation / 90)) if frame.rotation else pixels
+        return as_shown(self.reading.choose_colour(pixels), frame)

@@ -63,7 +63,7 @@ def video_writer(path: PathLike, rate: float | None = None) -> Iterator[Callable
     with replacing(path) as draft, av.open(draft, "w") as container:
         stream = container.add_stream(
             "h264",
-            Fraction(rate or 10).limit_denominator(1001),
+            Fraction(rate or 0).limit_denominator(1001) or 10,  # If unknown, or hours a frame.
             {"preset": "veryfast", "crf": "20"},
         )
 
