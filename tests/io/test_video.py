@@ -1,5 +1,6 @@
 """Pixel formats, keyframes and time stamps, as cameras write them."""
 
+from fractions import Fraction
 from itertools import dropwhile
 
 import av
@@ -130,21 +131,22 @@ def test_a_video_is_turned_and_mirrored_as_a_player_shows_it(tmp_path, quarters,
 @pytest.mark.parametrize(
     ("name", "codec", "rate"),
     [
-        ("a.h264", "h264", 10),
-        ("a.ts", "mpeg4", 10),
-        ("a.avi", "h264", 10),
+        ("a.h264", "h264", 12.5),
+        ("a.m4v", "mpeg4", 12.5),
+        ("a.ts", "mpeg4", 12.5),
+        ("a.avi", "h264", 12.5),
         ("a.mjpeg", "mjpeg", None),
     ],
 )
 def test_the_rate_is_the_recording_s_own_or_unknown(tmp_path, name, codec, rate):
-    with av.open(tmp_path / name, "w") as container:
-        stream = container.add_stream(codec, 10, width=64, height=64)
+    with av.open(tmp_path / name, "w", "m4v" if name == "a.m4v" else None) as container:
+        stream = container.add_stream(codec, Fraction(25, 2), width=64, height=64)
         stream.cctx.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         for frame in [*pan(), None]:
             container.mux(stream.encode(frame))
     video = ft.read(tmp_path / name)
-    assert video.rate == rate
-    assert_allclose(video.time_of(49), 4.9 if rate else np.nan)
+    assert video.rate == pytest.approx(rate)
+    assert_allclose(video.time_of(49), 3.92 if rate else np.nan)
 
 
 @pytest.mark.parametrize("codec", ["h264", "mpeg4"])
@@ -161,17 +163,46 @@ def test_an_avi_file_with_far_more_ticks_than_frames_is_whole(tmp_path, codec):
     assert_allclose([video.time_of(index) for index in range(50)], np.divide(stamps, 1000))
 
 
-@pytest.mark.parametrize(
-    ("codec", "options"), [("libx264", OPEN_GROUPS), ("mpeg2video", {"bf": "2"})]
-)
-def test_a_recording_split_at_a_keyframe_that_does_not_stand_alone_is_whole(
-    tmp_path, codec, options
-):
-    encode(tmp_path / "a.ts", pan(), codec, options)
-    with av.open(tmp_path / "a.ts") as whole, av.open(tmp_path / "b.ts", "w") as part:
+def split_at_a_keyframe(folder, codec, options):
+    encode(folder / "a.ts", pan(), codec, options)
+    with av.open(folder / "a.ts") as whole, av.open(folder / "b.ts", "w") as part:
         stream = part.add_stream_from_template(whole.streams.video[0])
         packets = list(whole.demux())[1:-1]
         for packet in dropwhile(lambda each: not each.is_keyframe, packets):
             packet.stream = stream
             part.mux(packet)
-    assert_array_equal(list(ft.read(tmp_path / "b.ts")), list(ft.read(tmp_path / "a.ts"))[12:])
+    return folder / "b.ts"
+
+
+@pytest.mark.parametrize(
+    ("codec", "options"), [("libx264", OPEN_GROUPS), ("mpeg2video", {"bf": "2"})]
+)
+def test_frames_that_need_one_from_before_the_recording_are_left_out(tmp_path, codec, options):
+    video = ft.read(split_at_a_keyframe(tmp_path, codec, options))
+    assert len(video) == 38
+    assert_array_equal(list(video), list(ft.read(tmp_path / "a.ts"))[12:])
+
+
+def test_frames_shown_before_the_keyframe_of_a_closed_group_are_kept(tmp_path):
+    path = split_at_a_keyframe(tmp_path, "mpeg2video", {"bf": "2"})
+    content = bytearray(path.read_bytes())
+    content[content.index(b"\0\0\1\xb8") + 7] |= 0x40  # The first group's header says closed.
+    path.write_bytes(content)
+    assert len(ft.read(path)) == len(list(ft.read(path))) == 40
+
+
+def test_transport_streams_split_between_keyframes_may_be_joined(tmp_path):
+    encode(tmp_path / "a.ts", pan(), "libx264")
+    with av.open(tmp_path / "a.ts") as whole, (tmp_path / "b.ts").open("wb") as joined:
+        packets = list(whole.demux())[:-1]
+        for some in (packets[:17], packets[17:]):
+            with av.open(joined, "w", "mpegts", {"avoid_negative_ts": "disabled"}) as part:
+                stream = part.add_stream_from_template(whole.streams.video[0])
+                for packet in some:
+                    packet.stream, packet.pts, packet.dts = (
+                        stream,
+                        packet.pts + 9000,
+                        packet.dts + 9000,
+                    )
+                    part.mux(packet)
+    assert_array_equal(list(ft.read(tmp_path / "b.ts")), list(ft.read(tmp_path / "a.ts")))

@@ -1,8 +1,9 @@
 """What a video's packets tell without being decoded, which is far quicker."""
 
-from collections.abc import Iterable, Iterator
-from itertools import dropwhile, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile, islice, pairwise
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple, TypeVar
 
 import av
@@ -52,21 +53,18 @@ def from_keyframe(packets: Iterable[Packet], stamp: int | None) -> Iterator[Pack
     yield from rest
 
 
-def survey(container: "av.container.InputContainer") -> Packets:
-    """Demuxers step over damage, and take a file that stops early for one that is over."""
+def survey(
+    container: "av.container.InputContainer", first_shown: Callable[[], int | None]
+) -> Packets:
+    """Demuxers step over damage, and take a file that stops early for one that is over.
+
+    `first_shown` decodes the first frame, and gives its time stamp.
+    """
     video = container.streams.video[0]
     kind = container.format.name.split(",")[0]
-    bare = bool(container.format.flags & av.format.Flags.no_timestamps.value)
-    # FFmpeg gives a bare stream 25 frames a second, and an AVI file one for each tick.
-    usual = video.guessed_rate if kind == "avi" else video.average_rate or video.guessed_rate
-    rate = float((video.codec_rate if bare else usual) or 0)
-    tick = float(video.time_base or 0)
     headers, seconds, broken = _demux(container, kind)
-
     keys = [each.pts for each in headers if each.is_keyframe]
-    # H.264's decoder fails on frames that are shown before the first keyframe.
-    strict = video.cctx.name == "h264" and kind != "avi"
-    start = keys[0] if keys and (strict or not headers[0].is_keyframe) else None
+    start = _start(headers, first_shown)
 
     def times_before(end: int) -> list[int | None]:
         shown = (each for each in from_keyframe(headers[:end], start) if not each.is_discard)
@@ -74,7 +72,14 @@ def survey(container: "av.container.InputContainer") -> Packets:
 
     times = times_before(len(headers))
     stamps = sorted({time for time in times if time is not None})
-    trusted = len(stamps) == len(times) > 0 and not bare
+    # FFmpeg makes up 25 frames a second for a bare stream, and gives AVI one for each tick.
+    bare = bool(container.format.flags & av.format.Flags.no_timestamps.value)
+    rate = float((video.codec_rate if bare else video.average_rate) or 0)
+    tick = float(video.time_base or 0)
+    trusted = len(stamps) == len(times) > 0 and bool(rate or not bare)
+    step = median_low([later - earlier for earlier, later in pairwise(stamps)] or [0])
+    if trusted and step and (bare or kind == "avi" or not rate):
+        rate = 1 / (step * tick)
 
     # Too few frames alone is a changing frame rate, and skipped bytes alone are an index.
     if kind == "matroska":
@@ -87,7 +92,7 @@ def survey(container: "av.container.InputContainer") -> Packets:
         too_few = kind == "avi" and not broken and missing > 1.5 * tick
 
     lost_at = None
-    if (loss := _first_loss(headers, too_few)) < len(headers) or cut_short:
+    if (loss := _first_loss(headers, step, too_few)) < len(headers) or cut_short:
         # Packets are not in the order of showing, so a lost one may belong among the last few.
         last = headers[loss - 1].dts if loss else None
         lost_at = sum(last is None or time is None or time <= last for time in times_before(loss))
@@ -132,14 +137,26 @@ def _demux(
     return headers, seconds, bool(headers) and headers[-1].is_corrupt
 
 
-def _first_loss(headers: list[_Header], too_few: bool) -> int:
-    """How many packets come before any damage."""
+def _start(headers: list[_Header], first_shown: Callable[[], int | None]) -> int | None:
+    key = next((each.pts for each in headers if each.is_keyframe), None)
+    if key is None or not headers[0].is_keyframe:
+        return key
+    # Frames that are shown before the first keyframe may need one from before the recording.
+    leading = any(each.pts is not None and each.pts < key for each in headers[1:2])
+    return key if leading and (shown := first_shown()) is not None and shown >= key else None
+
+
+def _first_loss(headers: list[_Header], step: int, too_few: bool) -> int:
+    """How many packets come before any damage. `step` is the usual time between two."""
     for index, header in enumerate(headers):
-        # MPEG-TS flags the join of two whole recordings too, just before the second's keyframe.
-        following = headers[index + 1 : index + 3] if header.is_corrupt else []
-        joined = any(each.is_keyframe for each in following)
-        if (header.is_corrupt and not joined) or (header.follows_gap and too_few):
+        if header.follows_gap and too_few:
             return index
+        if header.is_corrupt:
+            # MPEG-TS also flags where two files were joined: at a keyframe, or with no time lost.
+            near = headers[index : index + 3]
+            elapsed = (near[-1].dts or 0) - (header.dts or 0)
+            if not (any(each.is_keyframe for each in near[1:]) or 0 < elapsed < 2.5 * step):
+                return index
     return len(headers)
 
 

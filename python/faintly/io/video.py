@@ -46,8 +46,13 @@ class Video(FileFrames):
         # Python 3.11's cached_property has one lock for all videos.
         if "_cached_packets" not in vars(self):
             with self._open() as container:
-                self._cached_packets = survey(container)
+                self._cached_packets = survey(container, self._first_shown)
         return self._cached_packets
+
+    def _first_shown(self) -> int | None:
+        with self._open() as container, contextlib.suppress(av.FFmpegError):
+            return next((frame.pts for frame in container.decode(video=0)), None)
+        return None
 
     @property
     def rate(self) -> float | None:
