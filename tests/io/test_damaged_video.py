@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from user import write_video
+from user import cut_short, write_video
 
 import faintly as ft
 
@@ -32,9 +32,10 @@ def frames_before_the_error(path):
 def test_a_cut_gives_the_frames_before_it(tmp_path, name, codec):
     content, whole = written(tmp_path / name, codec)
     for share in np.linspace(0.3, 0.96, 23):
-        (tmp_path / name).write_bytes(content[: int(share * len(content))])
+        (tmp_path / name).write_bytes(content)
+        cut_short(tmp_path / name, share)
         kept = frames_before_the_error(tmp_path / name)
-        assert abs(len(kept) - 100 * share) < 15
+        assert -15 < len(kept) - 100 * share < 10
         assert_array_equal(kept, whole[: len(kept)])
 
 
@@ -49,7 +50,7 @@ def test_a_hole_gives_the_frames_before_it(tmp_path, name, codec):
     assert_array_equal(kept[:-4], whole[: len(kept) - 4])
 
 
-def test_frames_that_the_decoder_drops_are_missed(tmp_path):
+def test_frames_that_the_decoder_drops_give_an_error(tmp_path):
     path = tmp_path / "a.h264"
     content, _ = written(path, "h264")
     units = content.split(b"\0\0\1")

@@ -23,6 +23,13 @@ def encode(path, frames, codec, options=None):
             container.mux(stream.encode(frame))
 
 
+def copy_packets(source, packets, target):
+    stream = target.add_stream_from_template(source.streams.video[0])
+    for packet in packets:
+        packet.stream = stream
+        target.mux(packet)
+
+
 def pan(stamps=range(50)):
     frames = []
     for shift, stamp in enumerate(stamps):
@@ -94,10 +101,7 @@ def test_seeking_is_exact_where_keyframes_do_not_stand_alone(
 def test_a_recording_begun_between_keyframes_starts_at_the_first(tmp_path, name, codec, options):
     encode(tmp_path / "a.ts", pan(), codec, options)
     with av.open(tmp_path / "a.ts") as whole, av.open(tmp_path / name, "w") as late:
-        stream = late.add_stream_from_template(whole.streams.video[0])
-        for packet in list(whole.demux())[5:-1]:
-            packet.stream = stream
-            late.mux(packet)
+        copy_packets(whole, list(whole.demux())[5:-1], late)
     video = ft.read(tmp_path / name)
     assert len(video) == 38
     assert_array_equal(list(video), list(ft.read(tmp_path / "a.ts"))[12:])
@@ -166,11 +170,8 @@ def test_an_avi_file_with_far_more_ticks_than_frames_is_whole(tmp_path, codec):
 def split_at_a_keyframe(folder, codec, options):
     encode(folder / "a.ts", pan(), codec, options)
     with av.open(folder / "a.ts") as whole, av.open(folder / "b.ts", "w") as part:
-        stream = part.add_stream_from_template(whole.streams.video[0])
         packets = list(whole.demux())[1:-1]
-        for packet in dropwhile(lambda each: not each.is_keyframe, packets):
-            packet.stream = stream
-            part.mux(packet)
+        copy_packets(whole, dropwhile(lambda each: not each.is_keyframe, packets), part)
     return folder / "b.ts"
 
 
@@ -195,14 +196,9 @@ def test_transport_streams_split_between_keyframes_may_be_joined(tmp_path):
     encode(tmp_path / "a.ts", pan(), "libx264")
     with av.open(tmp_path / "a.ts") as whole, (tmp_path / "b.ts").open("wb") as joined:
         packets = list(whole.demux())[:-1]
+        for packet in packets:  # No time stamp may be negative.
+            packet.pts, packet.dts = packet.pts + 9000, packet.dts + 9000
         for some in (packets[:17], packets[17:]):
             with av.open(joined, "w", "mpegts", {"avoid_negative_ts": "disabled"}) as part:
-                stream = part.add_stream_from_template(whole.streams.video[0])
-                for packet in some:
-                    packet.stream, packet.pts, packet.dts = (
-                        stream,
-                        packet.pts + 9000,
-                        packet.dts + 9000,
-                    )
-                    part.mux(packet)
+                copy_packets(whole, some, part)
     assert_array_equal(list(ft.read(tmp_path / "b.ts")), list(ft.read(tmp_path / "a.ts")))

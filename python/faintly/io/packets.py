@@ -64,7 +64,7 @@ def survey(
     kind = container.format.name.split(",")[0]
     headers, seconds, broken = _demux(container, kind)
     keys = [each.pts for each in headers if each.is_keyframe]
-    start = _start(headers, first_shown)
+    start = _start(headers, keys[0], first_shown) if keys else None
 
     def times_before(end: int) -> list[int | None]:
         shown = (each for each in from_keyframe(headers[:end], start) if not each.is_discard)
@@ -137,8 +137,9 @@ def _demux(
     return headers, seconds, bool(headers) and headers[-1].is_corrupt
 
 
-def _start(headers: list[_Header], first_shown: Callable[[], int | None]) -> int | None:
-    key = next((each.pts for each in headers if each.is_keyframe), None)
+def _start(
+    headers: list[_Header], key: int | None, first_shown: Callable[[], int | None]
+) -> int | None:
     if key is None or not headers[0].is_keyframe:
         return key
     # Frames that are shown before the first keyframe may need one from before the recording.

@@ -119,23 +119,25 @@ class Video(FileFrames):
             stream = container.streams.video[0]
             # Otherwise the decoder paints over damage, and its guesses would be searched.
             stream.cctx.options = {"err_detect": "explode"}
-            last, owed, delay = None, 0, 0  # The last two count packets that have given no frame.
+            frame, owed, owed_at_first = None, 0, 0  # Packets that have given no frame yet.
             try:
                 if index and keyframe is not None:
                     container.seek(keyframe, stream=stream)
                 for packet in from_keyframe(container.demux(stream), keyframe):
                     owed += bool(packet.size) and not packet.is_discard
-                    delay = owed if last is None else delay
-                    for last in packet.decode():
-                        if last.is_corrupt or index == self._packets.lost_at:
+                    if frame is None:
+                        owed_at_first = owed
+                    for frame in packet.decode():
+                        if frame.is_corrupt or index == self._packets.lost_at:
                             raise ValueError(f"{self.path} is damaged at frame {index}")
-                        yield last
+                        yield frame
                         index, owed = index + 1, owed - 1
             except av.FFmpegError as error:
                 raise ValueError(f"{self.path} is damaged at frame {index}") from error
             # After a loss, H.264's decoder drops frames without a word. In a whole file, only the
             # first packets, and those that hold half of an interlaced frame, give none.
-            if stream.cctx.name == "h264" and owed > delay and last and not last.interlaced_frame:
+            progressive = frame is not None and not frame.interlaced_frame
+            if stream.cctx.name == "h264" and progressive and owed > owed_at_first:
                 raise ValueError(f"{self.path} lacks {owed} frames, and ends at frame {index}")
 
     def _pixels(self, frame: av.VideoFrame) -> Array:
